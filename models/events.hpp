@@ -1,0 +1,203 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "sim/histogram.hpp"
+#include "sim/units.hpp"
+
+namespace jvmsim {
+
+// Names in events point into the scenario or into static text, so they last as long as the scenario does.
+
+enum class Outcome : std::uint8_t {
+    completed,
+    oom_heap,
+    oom_gc_overhead,
+    oom_metaspace,
+    oom_class_space,
+    oom_permgen,
+    vm_refused,
+};
+
+/// Causes, as HotSpot logs them. Those that differ by release are in the JDK's profile.
+namespace cause {
+inline constexpr std::string_view allocation = "Allocation Failure";
+inline constexpr std::string_view evacuation = "G1 Evacuation Pause";
+inline constexpr std::string_view humongous = "G1 Humongous Allocation";
+inline constexpr std::string_view preventive = "G1 Preventive Collection";
+inline constexpr std::string_view metadata = "Metadata GC Threshold";
+inline constexpr std::string_view permgen = "Permanent Generation Full";
+inline constexpr std::string_view system_gc = "System.gc()";
+}  // namespace cause
+
+struct HeapUsage {
+    Bytes young = 0;
+    Bytes old = 0;
+    Bytes committed = 0;
+
+    [[nodiscard]] Bytes used() const { return young + old; }
+};
+
+/// Class space is included in `used`, `committed` and `reserved`.
+struct MetaspaceUsage {
+    Count classes = 0;
+    Bytes used = 0;
+    Bytes committed = 0;
+    Bytes reserved = 0;
+    Bytes high_water_mark = 0;
+};
+
+struct RunStarted {
+    HeapUsage heap;
+    MetaspaceUsage metaspace;
+};
+
+struct Pause {
+    /// `phase` is any other pause of a concurrent cycle: initial mark, remark, cleanup.
+    enum class Kind : std::uint8_t { young, mixed, full, phase };
+
+    Kind kind = Kind::young;
+    /// For a phase, its name.
+    std::string_view cause;
+    bool starts_cycle = false;
+    /// Promotion failed, or to-space was exhausted.
+    bool ran_out_of_space = false;
+    /// A concurrent cycle was abandoned for this collection.
+    bool aborts_cycle = false;
+    int workers = 1;
+    Bytes promoted = 0;
+    HeapUsage before{};
+    HeapUsage after{};
+    MetaspaceUsage metaspace{};
+};
+
+struct CycleEnded {
+    /// Empty where the log names causes on pauses, not on cycles.
+    std::string_view cause;
+    HeapUsage heap;
+};
+
+/// Threads waited for a concurrent collector to free memory.
+struct AllocationStall {};
+
+struct ClassesLoaded {
+    enum class Kind : std::uint8_t { defined, accessor, reflection_support };
+
+    Kind kind;
+    /// The class shape or the method group.
+    std::string_view origin;
+    Count classes;
+    MetaspaceUsage metaspace;
+};
+
+/// Also sent, with no classes, when memory is taken or given back without a class.
+struct ClassesUnloaded {
+    Count classes;
+    MetaspaceUsage metaspace;
+};
+
+struct MarkMoved {
+    /// `expanded`: to fit an allocation. The others follow a collection and keep the free ratios.
+    enum class Rule : std::uint8_t { expanded, too_little_free, too_much_free };
+
+    Rule rule;
+    Bytes from;
+    Bytes to;
+    Bytes committed;
+};
+
+struct ReflectiveCalls {
+    Count calls;
+};
+
+/// Methods of a group have been called often enough to get a class of their own.
+struct MethodsInflated {
+    std::string_view group;
+    Count methods;
+    /// Extra accessors, from threads that raced to make the same one.
+    Count duplicates;
+    /// Which call of each method made it, from 1.
+    Count call;
+};
+
+struct SoftReferencesCleared {
+    std::string_view group;
+    Count accessors;
+    /// How long a reference could stay unused; zero when all were cleared.
+    Duration allowed_idle;
+};
+
+struct LoaderMisses {
+    std::string_view loader;
+    Count misses;
+};
+
+/// Over the event's span, threads waited for a loader's lock.
+struct ThreadsBlocked {
+    std::string_view loader;
+    bool lock_per_name;
+    Duration thread_time;
+    Count peak;
+};
+
+/// One iteration has ended.
+struct IterationFinished {
+    Duration latency;
+};
+
+/// Many have. Their latency is `service`, times `stretch`, plus a wait that changes evenly over the event's span.
+struct IterationsFinished {
+    Count iterations = 0;
+    /// Valid until RunEnded has been delivered.
+    const Histogram* service = nullptr;
+    double stretch = 1;
+    Duration first_wait{};
+    Duration last_wait{};
+};
+
+struct IterationsFailed {
+    Count iterations;
+};
+
+struct CpuUsed {
+    Duration time;
+};
+
+struct OutOfMemory {
+    Outcome error;
+    /// The path from a root to what fills the memory.
+    std::string holder;
+    HeapUsage heap;
+    MetaspaceUsage metaspace;
+};
+
+struct RunEnded {
+    Outcome outcome;
+    HeapUsage heap;
+    MetaspaceUsage metaspace;
+};
+
+using Event = std::variant<RunStarted, Pause, CycleEnded, AllocationStall, ClassesLoaded, ClassesUnloaded, MarkMoved,
+                           ReflectiveCalls, MethodsInflated, SoftReferencesCleared, LoaderMisses, ThreadsBlocked,
+                           IterationFinished, IterationsFinished, IterationsFailed, CpuUsed, OutOfMemory, RunEnded>;
+
+/// When an event happened. What it counts is spread evenly over the span.
+struct Span {
+    Duration from{};
+    Duration to{};
+
+    [[nodiscard]] Duration length() const { return to - from; }
+    auto operator<=>(const Span&) const = default;
+};
+
+/// Listens to a run, and never changes it.
+class Observer {
+public:
+    virtual ~Observer() = default;
+    virtual void on(Span when, const Event& event) = 0;
+};
+
+}  // namespace jvmsim
