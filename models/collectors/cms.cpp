@@ -1,0 +1,160 @@
+#include "models/collectors/cms.hpp"
+
+namespace jvmsim {
+
+Cms::Cms(const Context& context)
+    : Serial(context, PaddedAverage(50, 1),
+             {context.vm.costs["parnew_young_base"], context.vm.costs["parnew_young_per_byte"],
+              context.vm.costs["parnew_young_per_object"], context.vm.costs["parnew_young_per_class"]},
+             {context.vm.costs["cms_full_base"], context.vm.costs["cms_full_per_byte"],
+              context.vm.costs["cms_full_per_object"], context.vm.costs["cms_full_per_class"]}) {
+    go_idle();
+}
+
+std::optional<Bytes> Cms::remark_occupancy() const {
+    if (phase_ != Phase::precleaning || !sampling_eden_) return std::nullopt;
+    return scaled(eden_capacity, vm.flags.share("CMSScheduleRemarkEdenPenetration"));
+}
+
+Bytes Cms::room(Bytes object_size) const {
+    const Bytes free = Serial::room(object_size);
+    const auto occupancy = remark_occupancy();
+    if (!occupancy || goes_to_old(object_size)) return free;
+    return std::clamp<Bytes>(*occupancy - young.eden().used(), 0, free);
+}
+
+Outcome Cms::make_room(Bytes object_size) {
+    if (remark_occupancy() && Serial::room(object_size) >= object_size) remark();
+    if (fits(object_size)) return Outcome::completed;
+    if (goes_to_old(object_size) && !heap_is_tight && expand_old_for(object_size)) {
+        after_direct_expansion();
+        return Outcome::completed;
+    }
+    const Outcome outcome = Serial::make_room(object_size);
+    if (outcome == Outcome::completed && !fits(object_size)) remark();
+    return outcome;
+}
+
+void Cms::system_gc() {
+    if (!vm.flags.on("ExplicitGCInvokesConcurrent") && !vm.flags.on("ExplicitGCInvokesConcurrentAndUnloadsClasses")) {
+        return Serial::system_gc();
+    }
+    explicit_request_ = true;
+    if (heap_is_tight || !scavenge(cause::system_gc)) Serial::system_gc();
+}
+
+bool Cms::request_unloading_cycle() {
+    // This only sets a flag. The background thread reads it after the next collection, or when its wait ends.
+    metadata_pressure_ = vm.flags.on("CMSClassUnloadingEnabled") && vm.flags.on("ClassUnloading");
+    return metadata_pressure_;
+}
+
+void Cms::after_scavenge(const Pause& pause) {
+    scavenge_period_.add(seconds(now() - std::exchange(last_scavenge_, now())));
+    promoted_bytes_.add(real(pause.promoted));
+    sampling_eden_ = true;
+    if (pause.ran_out_of_space) old_capacity = old_limit;
+    if (phase_ == Phase::idle) wait_until(now());
+}
+
+void Cms::before_full(Pause& pause) {
+    pause.aborts_cycle = phase_ != Phase::idle;
+    if (pause.aborts_cycle) metadata_pressure_ = false;
+    if (!promotion_likely_fits(old_limit)) old_capacity = old_limit;
+    phase_ = Phase::idle;
+    wait_until(now());
+}
+
+bool Cms::cycle_is_due() const {
+    const double occupancy = ratio(old.used(), old_capacity);
+    const double given = vm.flags.share("CMSInitiatingOccupancyFraction");
+    const double initiating = given >= 0 ? given : 1 - 0.2 * vm.flags.share("MinHeapFreeRatio");
+    if (explicit_request_ || metadata_pressure_ || occupancy > initiating || !promotion_likely_fits(old_limit)) {
+        return true;
+    }
+    if (vm.flags.on("UseCMSInitiatingOccupancyOnly")) return false;
+    if (expanded_for_allocation_) return true;
+    if (cycle_seconds_.samples() == 0 || scavenge_period_.samples() == 0) return occupancy >= 0.5;
+    const double free = real(old_capacity - old.used()) - std::min(promotion.padded(), real(young_capacity));
+    const double seconds_until_full = 0.9 * free / (promoted_bytes_.mean() / scavenge_period_.mean() + 1);
+    return cycle_seconds_.mean() + scavenge_period_.mean() > seconds_until_full;
+}
+
+void Cms::background_done() {
+    switch (phase_) {
+        case Phase::idle: return poll();
+        case Phase::marking: return preclean();
+        case Phase::precleaning: return remark();
+        case Phase::sweeping: return finish_sweep();
+    }
+}
+
+void Cms::poll() {
+    if (std::exchange(purge_pending_, false)) classes.purge();
+    cycle_is_due() ? initial_mark() : go_idle();
+}
+
+void Cms::go_idle() {
+    phase_ = Phase::idle;
+    const Duration wait = vm.flags["CMSWaitDuration"] > 0 ? vm.flags.millis("CMSWaitDuration") : 1s;
+    wait_until(now() + std::max<Duration>(wait, 10ms));
+}
+
+void Cms::initial_mark() {
+    Pause pause = begin_pause(Pause::Kind::phase, "CMS Initial Mark", vm.jdk.parallel_initial_mark ? workers() : 1);
+    pause.starts_cycle = true;
+    cycle_start_ = now();
+    phase_ = Phase::marking;
+    unloading_ = vm.flags.on("CMSClassUnloadingEnabled") ||
+                 (explicit_request_ && vm.flags.on("ExplicitGCInvokesConcurrentAndUnloadsClasses"));
+    explicit_request_ = expanded_for_allocation_ = false;
+    marked_ = lifetimes;
+    // The young generation is a root, dead objects and all.
+    classes.begin_marking(Coverage([this](const SpaceVisitor& visit) { visit(old); }));
+    end_pause(pause, vm.costs["cms_mark_base"] +
+                         vm.costs["cms_mark_per_young_byte"] * real(young.used()) / speedup(pause.workers));
+    const Census live = old.live(marked_);
+    work_concurrently(vm.costs["concurrent_base"] + vm.costs["concurrent_mark_per_object"] * live.objects +
+                      vm.costs["concurrent_per_class"] * real(classes.usage().classes));
+}
+
+void Cms::preclean() {
+    if (young.eden().used() <= vm.flags.integer("CMSScheduleRemarkEdenSizeThreshold")) return remark();
+    phase_ = Phase::precleaning;
+    sampling_eden_ =
+        young.eden().used() < scaled(eden_capacity, vm.flags.share("CMSScheduleRemarkEdenPenetration") / 5);
+    wait_until(now() + vm.flags.millis("CMSMaxAbortablePrecleanTime"));
+}
+
+void Cms::remark() {
+    phase_ = Phase::sweeping;
+    if (vm.flags.on("CMSScavengeBeforeRemark") && !heap_is_tight && !scavenge("CMS Final Remark")) {
+        return collect_fully(cause::allocation, false);
+    }
+    Pause pause = begin_pause(Pause::Kind::phase, "CMS Final Remark", workers());
+    const Count unloaded = classes.finish_marking(free_heap(), unloading_);
+    marked_.learn_unloaded(lifetimes);
+    end_pause(pause, vm.costs["cms_remark_base"] + unloading_nanos(unloaded) +
+                         vm.costs["cms_remark_per_class"] * real(classes.usage().classes) +
+                         vm.costs["cms_mark_per_young_byte"] * real(young.used()) / speedup(pause.workers));
+    // One thread sweeps, however many mark.
+    background() = {
+        .threads = 1,
+        .work = from_nanos(vm.costs["concurrent_base"] + vm.costs["cms_sweep_per_byte"] * real(old.used()))};
+}
+
+void Cms::finish_sweep() {
+    old.sweep(marked_);
+    note_free_heap();
+    grow_old_to_free_ratio();
+    classes.resize_metaspace();
+    // Metaspace is freed at the next safepoint, after the mark has been set from the old size.
+    purge_pending_ = true;
+    heap_is_tight = heap_is_tight && !promotion_likely_fits(old_limit);
+    metadata_pressure_ = false;
+    cycle_seconds_.add(seconds(now() - cycle_start_));
+    vm.timeline.emit(CycleEnded{"", usage()});
+    go_idle();
+}
+
+}  // namespace jvmsim

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+
+#include "models/collectors/serial.hpp"
+
+namespace jvmsim {
+
+/// ParNew, with a background thread that marks and sweeps old. When that thread is too late, the heap is compacted
+/// as under Serial.
+///
+///     idle -> [initial mark] -> marking -> abortable preclean -> [remark] -> sweeping -> idle
+class Cms final : public Serial {
+public:
+    explicit Cms(const Context& context);
+
+    [[nodiscard]] Bytes room(Bytes object_size) const override;
+    Outcome make_room(Bytes object_size) override;
+    void system_gc() override;
+    bool request_unloading_cycle() override;
+    void background_done() override;
+
+private:
+    enum class Phase : std::uint8_t { idle, marking, precleaning, sweeping };
+
+    [[nodiscard]] int scavengers() const override { return workers(); }
+    [[nodiscard]] bool old_wants_collection(Bytes /*capacity_before*/) const override { return false; }
+    void after_scavenge(const Pause& pause) override;
+    void before_full(Pause& pause) override;
+    void after_direct_expansion() override { expanded_for_allocation_ = true; }
+
+    [[nodiscard]] bool cycle_is_due() const;
+    /// The eden occupancy at which abortable preclean ends, if it is waiting for one.
+    [[nodiscard]] std::optional<Bytes> remark_occupancy() const;
+    void poll();
+    void initial_mark();
+    void preclean();
+    void remark();
+    void finish_sweep();
+    void go_idle();
+
+    Phase phase_ = Phase::idle;
+    Lifetimes marked_;
+    Duration cycle_start_{};
+    Duration last_scavenge_{};
+    /// Preclean has seen eden nearly empty, so it can aim the remark midway between two scavenges.
+    bool sampling_eden_ = false;
+    bool metadata_pressure_ = false;
+    bool explicit_request_ = false;
+    bool expanded_for_allocation_ = false;
+    bool unloading_ = false;
+    bool purge_pending_ = false;
+    DecayingAverage cycle_seconds_{0.5};
+    DecayingAverage scavenge_period_{0.5};
+    DecayingAverage promoted_bytes_{0.5};
+};
+
+}  // namespace jvmsim

@@ -1,0 +1,232 @@
+#include "models/collectors/g1/g1.hpp"
+
+namespace jvmsim::g1 {
+
+G1::G1(const Context& context)
+    : Collector(context),
+      region_size_(vm.flags.integer("G1HeapRegionSize")),
+      most_regions_(std::max<Count>(regions_of(vm.flags.integer("MaxHeapSize")) - vm.jdk.g1.pinned_archive_regions, 1)),
+      committed_(std::min(regions_of(vm.flags.integer("InitialHeapSize")), most_regions_)),
+      old_(region_size_),
+      humongous_(region_size_),
+      filler_(lifetimes.add_source(region_size_)),
+      predictor_(region_size_, static_cast<int>(std::min<Count>(vm.flags.integer("ParallelGCThreads"), 8))),
+      young_sizing_(vm, predictor_),
+      heap_sizing_(vm),
+      trigger_(vm.flags) {
+    size_young();
+}
+
+HeapUsage G1::usage() const { return {young_.used(), old_.used() + humongous_.used(), committed_ * region_size_}; }
+
+Count G1::used_regions() const { return eden_regions() + regions_of(young_.survivors()) + tenured_regions(); }
+
+void G1::commit(Bytes size) { committed_ = std::min(std::max(regions_of(size), used_regions()), most_regions_); }
+
+bool G1::place_in_old(const Cohort& cohort) {
+    if (regions_of(cohort.bytes.size()) > most_regions_) return false;
+    Space objects;
+    objects.add(cohort);
+    old_.fill(objects);
+    commit(std::max(committed_ * region_size_, heap_sizing_.size_for(old_.used(), 0)));
+    tenured_after_last_pause_ = tenured_regions();
+    size_young();
+    return true;
+}
+
+Count G1::eden_limit() const {
+    const Count free = committed_ - used_regions();
+    return std::min(
+        {young_target_.regions - regions_of(young_.survivors()), eden_regions() + free, eden_before_preventive_});
+}
+
+/// An object never spans two regions, so on average half of one is lost at the end of each.
+double G1::eden_waste_share(Bytes object_size) const { return tlab_waste / 2 + ratio(object_size, region_size_) / 4; }
+
+Count G1::humongous_before_marking(Bytes object_size) const {
+    if (!may_request_marking()) return unlimited;
+    const Bytes spare = marking_threshold() - tenured_regions() * region_size_ - object_size;
+    const Count objects = spare < 0 ? 0 : spare / (humongous_.regions_for(object_size) * region_size_) + 1;
+    return std::max<Count>(objects, humongous_checked_ ? 1 : 0);
+}
+
+Bytes G1::room(Bytes object_size) const {
+    if (humongous_.is_humongous(object_size)) {
+        const Count fitting = std::max<Count>(most_regions_ - used_regions(), 0) / humongous_.regions_for(object_size);
+        return std::min(fitting, humongous_before_marking(object_size)) * object_size;
+    }
+    const Bytes free = eden_limit() * region_size_ - young_.eden().used() - eden_waste_;
+    return std::max<Bytes>(scaled(free, 1 / (1 + eden_waste_share(object_size))), 0);
+}
+
+void G1::place(const Cohort& cohort, Bytes object_size) {
+    if (humongous_.is_humongous(object_size)) {
+        humongous_.add(cohort, object_size);
+        humongous_checked_ = false;
+        committed_ = std::max(committed_, used_regions());
+    } else {
+        young_.eden().add(cohort);
+        eden_waste_ += scaled(cohort.bytes.size(), eden_waste_share(object_size));
+    }
+}
+
+bool G1::fits_after_expansion(Bytes object_size) {
+    if (!fits(object_size) && !humongous_.is_humongous(object_size)) commit((committed_ + 1) * region_size_);
+    return fits(object_size);
+}
+
+Outcome G1::make_room(Bytes object_size) {
+    const bool humongous = humongous_.is_humongous(object_size);
+    if (humongous && humongous_before_marking(object_size) == 0) {
+        marking_requested_ = true;
+        evacuate(cause::humongous);
+    }
+    humongous_checked_ = humongous;
+    // Before JDK 11, the allocation is tried in a new buffer and then outside one, each with a pause of its own.
+    const int pauses = humongous ? 1 : vm.jdk.g1.pauses_before_full;
+    for (int pause = 0; pause < pauses && !fits(object_size); ++pause) {
+        const bool preventive = eden_regions() >= eden_before_preventive_;
+        evacuate(humongous ? cause::humongous : preventive ? cause::preventive : cause::evacuation);
+    }
+    for (const bool clear_soft_references : {false, true}) {
+        if (fits_after_expansion(object_size)) return Outcome::completed;
+        collect_fully(vm.jdk.g1.full_cause, clear_soft_references);
+    }
+    return fits_after_expansion(object_size) ? Outcome::completed : Outcome::oom_heap;
+}
+
+Duration G1::stop(Pause& pause, double nanos) {
+    const Duration length = end_pause(pause, nanos);
+    paused_ += length;
+    return length;
+}
+
+void G1::evacuate(std::string_view cause) {
+    const bool starts_marking = marking_requested_ && cycle_ == Cycle::none &&
+                                (next_pauses_ == Pauses::young || !vm.jdk.g1.marking_waits_for_mixed);
+    if (starts_marking) next_pauses_ = Pauses::young;
+    const bool mixed = next_pauses_ == Pauses::mixed;
+    Pause pause = begin_pause(mixed ? Pause::Kind::mixed : Pause::Kind::young, cause, workers());
+    pause.starts_cycle = starts_marking;
+    const Duration start = now();
+    const Count eden = eden_regions();
+    const Count humongous_before = humongous_.regions();
+
+    classes.scavenge(young_.coverage(), free_heap());
+    const Bytes eden_survivors = young_.eden().live(lifetimes).bytes;
+    Space collection_set;
+    const Count old_taken = mixed ? add_old_regions(collection_set) : 0;
+    const Census copied = copy_live(pause, collection_set);
+    if (vm.jdk.g1.eager_reclaim) humongous_.free_dead(lifetimes);
+    note_free_heap();
+
+    const PauseCosts costs{
+        vm.costs["g1_young_base"] + vm.costs["g1_per_region"] * real(eden + old_taken) / speedup(pause.workers),
+        vm.costs["g1_young_per_byte"], vm.costs["g1_young_per_object"], vm.costs["g1_young_per_class"]};
+    const double expected = young_nanos(costs, copied, pause.workers);
+    const double fixed = young_nanos(costs, {}, pause.workers);
+    const double slowdown = real(stop(pause, expected).count()) / std::max(expected, 1.0);
+    if (!pause.ran_out_of_space) {
+        predictor_.record(fixed * slowdown, (expected - fixed) * slowdown, copied.bytes, eden);
+        predictor_.record_survival(eden, eden_survivors);
+        heap_sizing_.record({start, now()});
+    }
+    if (mixed) {
+        trigger_.mixed_pause(mutator_clock());
+    } else {
+        const Count growth =
+            old_.count() + std::min(humongous_before, humongous_.regions()) - tenured_after_last_pause_;
+        trigger_.record_young_pause(std::max<Count>(growth, 0) * region_size_, mutator_clock() - last_pause_,
+                                    young_target_.unrestrained * region_size_);
+    }
+    last_pause_ = mutator_clock();
+    tenured_after_last_pause_ = tenured_regions();
+
+    if (starts_marking) begin_marking(cause);
+    advance_pause_kind();
+    commit(committed_ * region_size_ + heap_sizing_.expansion(committed_ * region_size_));
+    size_young();
+}
+
+/// At least an eighth of the candidates, then more while the pause goal has time left.
+Count G1::add_old_regions(Space& collection_set) {
+    const Count least = divide_up(candidates_at_start_, std::max<Count>(vm.flags.integer("G1MixedGCCountTarget"), 1));
+    const Count most = divide_up(committed_ * vm.flags.integer("G1OldCSetRegionThresholdPercent"), 100);
+    double time_left = vm.flags["MaxGCPauseMillis"] * 1e6 - predictor_.fixed_nanos() -
+                       predictor_.eden_nanos(eden_regions()) - predictor_.copy_nanos(young_.survivors());
+    Count taken = 0;
+    for (; taken < std::max(least, most) && mixing_is_worthwhile(); ++taken) {
+        time_left -= predictor_.copy_nanos(old_.next_candidate_live());
+        if (taken >= least && time_left < 0) break;
+        old_.take_candidate(collection_set);
+    }
+    return taken;
+}
+
+Census G1::copy_live(Pause& pause, Space& collection_set) {
+    const Count from_regions = eden_regions() + regions_of(young_.survivors()) + regions_of(collection_set.used());
+    const Count free = std::max<Count>(most_regions_ - tenured_regions() - from_regions, 0);
+    const Count wanted_survivors = divide_up(young_target_.regions, vm.flags.integer("SurvivorRatio"));
+    const Count threshold =
+        young_.tenuring_threshold(scaled(wanted_survivors * region_size_, vm.flags.share("TargetSurvivorRatio")),
+                                  vm.flags.integer("MaxTenuringThreshold"));
+
+    Census copied = collection_set.sweep(lifetimes);
+    const Bytes from_old = collection_set.used();
+    copied +=
+        young_.scavenge(lifetimes, threshold, std::min(wanted_survivors, free) * region_size_, collection_set).copied;
+    eden_waste_ = 0;
+    pause.promoted = collection_set.used() - from_old;
+
+    const Bytes old_room = (free - regions_of(young_.survivors())) * region_size_ + old_.open_room();
+    const Bytes stranded = collection_set.used() - old_room;
+    if (stranded > 0) {
+        // Objects with nowhere to go stay put, and their regions become old, garbage and all.
+        pause.ran_out_of_space = true;
+        const Count kept = std::min(from_regions, whole(real(from_regions) * ratio(stranded, copied.bytes)) + 1);
+        const Cohort garbage = lifetimes.make(filler_, std::max<Bytes>(kept * region_size_ - stranded, 0));
+        lifetimes.die(filler_, garbage.bytes);
+        collection_set.add(garbage);
+    }
+    const Count before = used_regions() - regions_of(young_.survivors());
+    old_.fill(collection_set);
+    // The copies needed their regions while the originals were still there.
+    committed_ = std::clamp(std::max(used_regions(), before) + from_regions, committed_, most_regions_);
+    return copied;
+}
+
+void G1::advance_pause_kind() {
+    if (may_request_marking() && tenured_regions() * region_size_ > marking_threshold()) marking_requested_ = true;
+    if (next_pauses_ == Pauses::young) return;
+    if (mixing_is_worthwhile()) {
+        next_pauses_ = Pauses::mixed;
+        return;
+    }
+    next_pauses_ = Pauses::young;
+    old_.abandon_candidates();
+    trigger_.marking_led_nowhere();
+    if (vm.jdk.g1.marking_waits_for_mixed && tenured_regions() * region_size_ > marking_threshold()) {
+        marking_requested_ = true;
+    }
+}
+
+void G1::size_young() {
+    const bool mixed = next_pauses_ == Pauses::mixed;
+    double other_nanos = predictor_.copy_nanos(young_.survivors());
+    if (mixed) other_nanos += predictor_.copy_nanos(old_.next_candidate_live() * divide_up(candidates_at_start_, 8));
+    const Count survivors = regions_of(young_.survivors());
+    young_target_ = young_sizing_.target({committed_, committed_ - used_regions(), survivors}, mixed, other_nanos);
+    if (!vm.flags.on("G1UsePreventiveGC")) return;
+    // Collect early rather than take a region that the survivors are expected to need.
+    const Count free = most_regions_ - used_regions();
+    const auto needed = [&](Count eden) {
+        return regions_of(scaled(predictor_.surviving(eden) + young_.survivors(), 1.1));
+    };
+    eden_before_preventive_ = std::min(young_target_.regions, free);
+    while (eden_before_preventive_ > 1 && eden_before_preventive_ + needed(eden_before_preventive_) > free) {
+        --eden_before_preventive_;
+    }
+    if (eden_before_preventive_ >= young_target_.regions - survivors || free < 2) eden_before_preventive_ = unlimited;
+}
+
+}  // namespace jvmsim::g1
