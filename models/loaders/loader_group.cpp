@@ -1,0 +1,90 @@
+#include "models/loaders/loader_group.hpp"
+
+#include <algorithm>
+
+namespace jvmsim {
+
+Count classes_within(Bytes room, double footprint) {
+    return std::max<Count>(whole(real(std::max({room - 512 * kib, room / 2, 8 * kib})) / footprint), 1);
+}
+
+LoaderGroup::LoaderGroup(const Spec& spec, Memory& memory)
+    : memory_(memory),
+      classes_each_(spec.classes_each),
+      heap_each_(std::max<Bytes>(spec.heap + spec.layout.heap * spec.classes_each, 16)),
+      garbage_each_(spec.garbage),
+      source_(memory.lifetimes.add_source(64, true)) {
+    const auto rehearse = [&](Area area, std::span<const Bytes> blocks) {
+        used_each_ +=
+            Arena(memory.vm.jdk, area, spec.size).allocate(blocks, classes_each_, [&](Bytes size, Count index) {
+                auto kind = std::ranges::find_if(kinds_, [&](const Kind& known) {
+                    return known.ledger.area() == area && known.ledger.size() == size;
+                });
+                if (kind == kinds_.end()) kind = kinds_.insert(kind, {ChunkLedger(area, size), {}});
+                kind->taken_at.push_back(index);
+                chunks_each_ += size;
+            });
+    };
+    std::vector<Bytes> blocks = spec.layout.blocks;
+    if (!memory.metaspace.has_class_space()) blocks.push_back(spec.layout.klass);
+    rehearse(Area::non_class, blocks);
+    if (memory.metaspace.has_class_space()) rehearse(Area::klass, {&spec.layout.klass, 1});
+}
+
+/// The part of a figure for each loader that the first so many classes account for.
+Bytes LoaderGroup::share(Bytes each, Count classes) const {
+    return classes / classes_each_ * each + scaled(each, ratio(classes % classes_each_, classes_each_));
+}
+
+bool LoaderGroup::define(Count classes) {
+    const Count total = defined_ + classes;
+    if (!memory_.discard(share(garbage_each_, total) - share(garbage_each_, defined_)) ||
+        !memory_.allocate_up_to(source_, share(heap_each_, total))) {
+        return false;
+    }
+    for (Kind& kind : kinds_) {
+        const auto in_last = std::ranges::lower_bound(kind.taken_at, total % classes_each_) - kind.taken_at.begin();
+        if (!kind.ledger.take_up_to(total / classes_each_ * std::ssize(kind.taken_at) + in_last, memory_)) return false;
+    }
+    memory_.metaspace.add_used(share(used_each_, total) - share(used_each_, defined_));
+    memory_.metaspace.add_classes(classes);
+    loaded_.add({finished(), total / classes_each_});
+    defined_ = total;
+    return true;
+}
+
+Count LoaderGroup::classes_before_collection() const {
+    Bytes room = unlimited;
+    for (const Kind& kind : kinds_)
+        room = std::min(room, memory_.metaspace.room(kind.ledger.area(), kind.ledger.size()));
+    return classes_within(room, ratio(chunks_each_, classes_each_));
+}
+
+RangeSet LoaderGroup::within(const Coverage& coverage) const {
+    RangeSet loaders;
+    for (const Range bytes : coverage.of(source_)) {
+        loaded_.for_each_within({divide_up(bytes.begin, heap_each_), bytes.end / heap_each_},
+                                [&](Range part) { loaders.add(part); });
+    }
+    return loaders;
+}
+
+void LoaderGroup::unload(Range loaders) {
+    loaded_.remove(loaders);
+    unloaded_.add(loaders);
+    memory_.lifetimes.die(source_, {loaders.begin * heap_each_, loaders.end * heap_each_});
+    memory_.metaspace.add_classes(-loaders.size() * classes_each_);
+}
+
+void LoaderGroup::purge() {
+    for (const Range loaders : unloaded_) {
+        for (Kind& kind : kinds_) {
+            const Count each = std::ssize(kind.taken_at);
+            kind.ledger.release({loaders.begin * each, loaders.end * each}, memory_.metaspace);
+        }
+    }
+    memory_.metaspace.add_used(-unloaded_.size() * used_each_);
+    unloaded_ = {};
+}
+
+}  // namespace jvmsim

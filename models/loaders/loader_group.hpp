@@ -1,0 +1,70 @@
+#pragma once
+
+#include <vector>
+
+#include "models/loaders/chunk_ledger.hpp"
+#include "models/metaspace/class_layout.hpp"
+
+namespace jvmsim {
+
+/// Loaders that are all alike: each holds the same classes, so each takes the same chunks. They are numbered in the
+/// order they were made, and are defined, found dead and unloaded by the range.
+class LoaderGroup {
+public:
+    struct Spec {
+        ClassLayout layout;
+        Count classes_each;
+        LoaderSize size;
+        /// The loader object with its maps, and what making it leaves behind.
+        Bytes heap;
+        Bytes garbage;
+    };
+
+    LoaderGroup(const Spec& spec, Memory& memory);
+
+    /// Defines more classes, opening loaders as needed. False if memory ran out.
+    bool define(Count classes);
+
+    /// How many classes are likely to fit before the next metadata collection; at least one.
+    [[nodiscard]] Count classes_before_collection() const;
+    [[nodiscard]] double heap_per_class() const { return ratio(heap_each_ + garbage_each_, classes_each_); }
+
+    /// The loaders that have all their classes. One that is still being filled is held by its thread.
+    [[nodiscard]] Count finished() const { return defined_ / classes_each_; }
+    [[nodiscard]] Count classes_each() const { return classes_each_; }
+    [[nodiscard]] const RangeSet& loaded() const { return loaded_; }
+
+    /// The loaded ones whose objects all lie in the covered part of the heap.
+    [[nodiscard]] RangeSet within(const Coverage& coverage) const;
+
+    /// Their objects die now; their chunks go back at the next purge.
+    void unload(Range loaders);
+    void purge();
+
+private:
+    /// One kind of chunk, with the class of a loader at which each is taken.
+    struct Kind {
+        ChunkLedger ledger;
+        std::vector<Count> taken_at;
+    };
+
+    [[nodiscard]] Bytes share(Bytes each, Count classes) const;
+
+    Memory& memory_;
+    Count classes_each_;
+    Bytes heap_each_;
+    Bytes garbage_each_;
+    Bytes used_each_ = 0;
+    Bytes chunks_each_ = 0;
+    SourceId source_;
+    std::vector<Kind> kinds_;
+    Count defined_ = 0;
+    RangeSet loaded_;
+    RangeSet unloaded_;
+};
+
+/// How many classes to define in one go, when each takes `footprint` of `room`. The last stretch is taken in small
+/// steps, because the two areas commit in turn and either may be the one that reaches the mark.
+Count classes_within(Bytes room, double footprint);
+
+}  // namespace jvmsim
