@@ -1,0 +1,139 @@
+#include "models/workload/driver.hpp"
+
+#include "models/workload/leaper.hpp"
+
+namespace jvmsim {
+namespace {
+
+class Driver final : private Threads::Host {
+public:
+    Driver(const Scenario& scenario, Jvm& jvm)
+        : scenario_(scenario),
+          jvm_(jvm),
+          timeline_(jvm.timeline()),
+          background_(jvm.collector().background()),
+          application_(scenario, jvm),
+          leaping_(activities_to_leap(application_)),
+          leaper_(application_, leaping_),
+          scheduler_(jvm.vm().cpus),
+          threads_(application_.program(), exact_crews(), application_.gates(), scheduler_, *this,
+                   {.stream = 1, .even_draws = false, .batches_calls = !scenario.exact, .end = scenario.duration}) {}
+
+    void run() {
+        while (alive_ && !timeline_.over() && !(threads_.done() && leaper_.done())) {
+            const Duration next = next_event();
+            if (next >= never) break;
+            advance_to(next);
+            if (alive_ && background_is_due()) {
+                jvm_.collector().background_done();
+                scheduler_.freeze_until(timeline_.now());
+            }
+            if (alive_) threads_.run_ready();
+            if (!leaper_.empty()) leaper_.absorb_pause();
+        }
+        scheduler_.freeze_until(std::min(timeline_.now(), timeline_.end()));
+        threads_.report_blocked();
+        report_cpu();
+        // Observers may read the leaper's samples until they hear of the end.
+        jvm_.finish();
+    }
+
+private:
+    [[nodiscard]] std::vector<Threads::Crew> exact_crews() const {
+        std::vector<Threads::Crew> crews;
+        for (std::size_t index = 0; index < scenario_.activities.size(); ++index) {
+            const Activity& activity = scenario_.activities[index];
+            if (std::ranges::count(leaping_, index) > 0) continue;
+            crews.push_back({index, activity.rate, activity.poisson, activity.start, activity.count});
+        }
+        return crews;
+    }
+
+    Duration next_event() {
+        scheduler_.set_outsiders(background_.threads);
+        Duration next = std::min(timeline_.end(), background_.until);
+        if (!leaper_.empty()) {
+            const Leaper::Plan plan = leaper_.plan(scheduler_.running() + background_.threads);
+            scheduler_.limit_speed(plan.outsider_speed);
+            next = std::min(next, plan.stop);
+        }
+        if (background_.threads > 0)
+            next = std::min(next, scheduler_.time_when_served(scheduler_.served() + background_.work));
+        return std::max(std::min(next, scheduler_.next_time()), scheduler_.now());
+    }
+
+    void advance_to(Duration time) {
+        // Steps of the exact threads are reported in stretches, not one by one.
+        if (time - cpu_reported_at_ > 10ms + scheduler_.now() / 1024) report_cpu();
+        const Duration served = scheduler_.served();
+        scheduler_.run_until(time);
+        if (background_.threads > 0) {
+            const Duration worked = std::min(scheduler_.served() - served, background_.work);
+            background_.work -= worked;
+            background_cpu_ += worked * background_.threads;
+        }
+        timeline_.move_to(time);
+        if (leaper_.empty()) return;
+        alive_ = leaper_.leap_to(time);
+        scheduler_.freeze_until(timeline_.now());
+    }
+
+    [[nodiscard]] bool background_is_due() const {
+        if (timeline_.over()) return false;
+        return background_.threads > 0 ? background_.work <= 0ns : background_.until <= timeline_.now();
+    }
+
+    void report_cpu() {
+        const Duration total = scheduler_.busy() + background_cpu_;
+        if (total > cpu_reported_) timeline_.emit({cpu_reported_at_, scheduler_.now()}, CpuUsed{total - cpu_reported_});
+        cpu_reported_ = total;
+        cpu_reported_at_ = scheduler_.now();
+    }
+
+    Action::Done perform(std::size_t op, Count units, double frames) override {
+        Action& action = application_.action(op);
+        const Count asked = std::min(units, action.slice());
+        const Action::Done done = action.run(asked, frames);
+        return done.units < asked ? Action::Done{} : done;
+    }
+
+    Action::Done perform_calls(std::size_t op, Count calls) override {
+        const Program& program = application_.program();
+        const Count asked = std::min(calls, whole(slice_nanos / inner_nanos(program, op, application_.costs())) + 1);
+        const Application::Passes ran = application_.run(op + 1, program.ops[op].end, asked, 0);
+        return ran.done < asked ? Action::Done{} : Action::Done{asked, ran.nanos};
+    }
+
+    [[nodiscard]] Duration now() const override { return timeline_.now(); }
+
+    void finished(std::size_t /*activity*/, Duration latency, Duration /*blocked*/) override {
+        timeline_.emit(IterationFinished{latency});
+    }
+
+    bool lost_iteration() override { return alive_ = jvm_.memory().failed() && jvm_.survive_error(); }
+
+    void blocked(Span when, Count threads, std::size_t loader) override {
+        const LoaderSpec& spec = scenario_.loaders[loader];
+        timeline_.emit(when, ThreadsBlocked{spec.name, spec.parallel_capable, when.length() * threads, threads});
+    }
+
+    const Scenario& scenario_;
+    Jvm& jvm_;
+    Timeline& timeline_;
+    Background& background_;
+    Application application_;
+    std::vector<std::size_t> leaping_;
+    Leaper leaper_;
+    Scheduler scheduler_;
+    Threads threads_;
+    bool alive_ = true;
+    Duration background_cpu_{};
+    Duration cpu_reported_{};
+    Duration cpu_reported_at_{};
+};
+
+}  // namespace
+
+void drive(const Scenario& scenario, Jvm& jvm) { Driver(scenario, jvm).run(); }
+
+}  // namespace jvmsim

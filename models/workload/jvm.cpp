@@ -1,0 +1,97 @@
+#include "models/workload/jvm.hpp"
+
+#include "models/metaspace/started_jvm.hpp"
+
+namespace jvmsim {
+namespace {
+
+Count threads_of(const Scenario& scenario) {
+    Count threads = 0;
+    for (const Activity& activity : scenario.activities) threads += activity.threads;
+    return threads;
+}
+
+}  // namespace
+
+Jvm::Jvm(const Scenario& scenario, const Launch& launch, std::vector<Observer*> observers)
+    : scenario_(scenario),
+      vm_{*launch.jdk,       launch.flags,         Costs(*launch.jdk, scenario.costs),
+          scenario.jvm.cpus, threads_of(scenario), Timeline(scenario.duration, std::move(observers))},
+      started_(started_jvm(scenario, vm_.jdk)),
+      metaspace_(vm_, launch.collector, started_),
+      memory_{vm_, lifetimes_, metaspace_},
+      loaders_(scenario.loaders, memory_),
+      soft_clock_(vm_.flags["SoftRefLRUPolicyMSPerMB"]),
+      collector_(make_collector(launch.collector, {vm_, lifetimes_, *this, scenario.noise, Random(scenario.seed, 0)})) {
+    memory_.collector = collector_.get();
+    for (const MethodGroupSpec& group : scenario.methods) methods_.emplace_back(group, loaders_, memory_, soft_clock_);
+}
+
+bool Jvm::start() {
+    const Cohort live =
+        lifetimes_.make(lifetimes_.add_source(vm_.costs.bytes("baseline_object_size") + 1), started_.heap_live);
+    const Cohort garbage = lifetimes_.make(memory_.garbage, scaled(started_.heap_live, vm_.costs["start_up_garbage"]));
+    lifetimes_.die(garbage.source, garbage.bytes);
+    memory_.error = collector_->start(live, garbage) ? metaspace_.start_up_outcome() : Outcome::oom_heap;
+    timeline().emit(RunStarted{collector_->usage(), usage()});
+    if (memory_.failed()) timeline().emit(OutOfMemory{memory_.error, "the baseline", collector_->usage(), usage()});
+    return !memory_.failed();
+}
+
+bool Jvm::survive_error() {
+    const bool in_heap = memory_.error == Outcome::oom_heap || memory_.error == Outcome::oom_gc_overhead;
+    timeline().emit(OutOfMemory{memory_.error, in_heap ? "" : loaders_.heaviest_path(), collector_->usage(), usage()});
+    timeline().emit(IterationsFailed{1});
+    if (scenario_.continue_on_oom) memory_.error = Outcome::completed;
+    return scenario_.continue_on_oom;
+}
+
+void Jvm::finish() {
+    const Duration end = std::min(timeline().now(), timeline().end());
+    timeline().emit({end, end}, RunEnded{memory_.error, collector_->usage(), usage()});
+}
+
+void Jvm::note_covered(const Coverage& coverage, std::vector<RangeSet>& covered) const {
+    covered.resize(methods_.size());
+    for (std::size_t group = 0; group < methods_.size(); ++group) {
+        if (!methods_[group].spec().cached) covered[group] = coverage.of(methods_[group].source());
+    }
+}
+
+void Jvm::process_soft_references(const std::vector<RangeSet>& covered, Bytes free_heap) {
+    const Duration allowed = free_heap < 0 ? 0ns : soft_clock_.allowed_idle(free_heap);
+    for (std::size_t group = 0; group < methods_.size(); ++group) {
+        if (covered[group].empty()) continue;
+        const Count freed =
+            methods_[group].clear_idle(covered[group], free_heap < 0 ? never : soft_clock_.now() - allowed);
+        if (freed > 0) timeline().emit(SoftReferencesCleared{methods_[group].spec().name, freed, allowed});
+    }
+    soft_clock_.tick(timeline().now());
+}
+
+void Jvm::scavenge(const Coverage& young, Bytes free_heap) {
+    note_covered(young, covered_by_scavenge_);
+    process_soft_references(covered_by_scavenge_, free_heap);
+}
+
+void Jvm::begin_marking(const Coverage& coverage) {
+    note_covered(coverage, covered_by_marking_);
+    loaders_.begin_marking(coverage);
+}
+
+Count Jvm::finish_marking(Bytes free_heap, bool unload) {
+    process_soft_references(covered_by_marking_, free_heap);
+    if (!unload || !vm_.flags.on("ClassUnloading")) return 0;
+    const Count classes = loaders_.unload() + (free_heap < 0 ? metaspace_.drop_soft_classes() : 0);
+    if (classes > 0) timeline().emit(ClassesUnloaded{classes, usage()});
+    return classes;
+}
+
+void Jvm::purge() {
+    const Bytes used = usage().used;
+    loaders_.purge();
+    metaspace_.purge();
+    if (usage().used != used) timeline().emit(ClassesUnloaded{0, usage()});
+}
+
+}  // namespace jvmsim

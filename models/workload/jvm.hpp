@@ -1,0 +1,58 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include "models/flags/launch.hpp"
+#include "models/reflection/method_group.hpp"
+
+namespace jvmsim {
+
+/// One simulated JVM, with its parts wired together. It is also the class side of its own collections.
+class Jvm final : private ClassSide {
+public:
+    Jvm(const Scenario& scenario, const Launch& launch, std::vector<Observer*> observers);
+
+    [[nodiscard]] Vm& vm() { return vm_; }
+    [[nodiscard]] Timeline& timeline() { return vm_.timeline; }
+    [[nodiscard]] Memory& memory() { return memory_; }
+    [[nodiscard]] Collector& collector() { return *collector_; }
+    [[nodiscard]] LoaderGraph& loader_graph() { return loaders_; }
+    [[nodiscard]] MethodGroup& methods(std::size_t group) { return methods_[group]; }
+
+    /// Fills the memory as the baseline says. False if the JVM could not have started.
+    bool start();
+
+    /// Reports the error that a step has met. True if the application goes on, having lost one iteration.
+    bool survive_error();
+
+    void finish();
+
+private:
+    void scavenge(const Coverage& young, Bytes free_heap) override;
+    void begin_marking(const Coverage& coverage) override;
+    Count finish_marking(Bytes free_heap, bool unload) override;
+    void purge() override;
+    void resize_metaspace() override { metaspace_.resize(); }
+    [[nodiscard]] MetaspaceUsage usage() const override { return metaspace_.usage(); }
+    [[nodiscard]] Count loaders() const override { return loaders_.loaders(); }
+
+    void note_covered(const Coverage& coverage, std::vector<RangeSet>& covered) const;
+    void process_soft_references(const std::vector<RangeSet>& covered, Bytes free_heap);
+
+    const Scenario& scenario_;
+    Vm vm_;
+    JdkProfile::BareJvm started_;
+    Lifetimes lifetimes_;
+    Metaspace metaspace_;
+    Memory memory_;
+    LoaderGraph loaders_;
+    SoftClock soft_clock_;
+    std::deque<MethodGroup> methods_;
+    /// For each method group, the part of its soft cache that a collection covers.
+    std::vector<RangeSet> covered_by_marking_;
+    std::vector<RangeSet> covered_by_scavenge_;
+    std::unique_ptr<Collector> collector_;
+};
+
+}  // namespace jvmsim
