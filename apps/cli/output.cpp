@@ -1,0 +1,65 @@
+#include "apps/cli/output.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <set>
+
+#include "notebooks-export/json.hpp"
+#include "notebooks-export/table.hpp"
+#include "study/bad_input.hpp"
+
+namespace jvmsim::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+std::error_code write_to(const fs::path& path, const std::string& text) {
+    std::ofstream file(path, std::ios::binary);
+    file << text;
+    file.close();
+    return file ? std::error_code{} : last_error();
+}
+
+}  // namespace
+
+void print(const std::string& text) {
+    if (!(std::cout << printable(text) << std::flush))
+        throw BadInput("cannot write the answer: " + last_error().message());
+}
+
+void print(const Json& value) { print(dump(value)); }
+
+void warn(const std::vector<std::string>& warnings) {
+    std::set<std::string> said;
+    for (const std::string& warning : warnings) {
+        if (said.insert(warning).second) std::cerr << "warning: " << printable(warning) << '\n';
+    }
+}
+
+void write_file(const std::string& path, const std::string& text, IfExists if_exists) {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (fs::exists(status) && !fs::is_regular_file(status)) {
+        // A device or a pipe cannot be replaced, only written to.
+        error = write_to(path, text);
+    } else if (fs::exists(status) && if_exists == IfExists::refuse) {
+        throw BadInput(fmt::format("{} exists already; choose another name, or add --force", path));
+    } else {
+        const fs::path target = fs::exists(status) ? fs::canonical(path) : fs::path(path);
+        const fs::path draft = fmt::format("{}.{}.part", target.string(), getpid());
+        error = write_to(draft, text);
+        if (!error) fs::rename(draft, target, error);
+        std::error_code ignored;
+        fs::remove(draft, ignored);
+    }
+    if (error) throw BadInput(fmt::format("cannot write {}: {}", path, error.message()));
+}
+
+}  // namespace jvmsim::cli

@@ -1,0 +1,171 @@
+#include "notebooks-export/terminal.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "notebooks-export/table.hpp"
+#include "study/compare.hpp"
+#include "study/final_flags.hpp"
+#include "study/quantities.hpp"
+
+namespace jvmsim {
+namespace {
+
+/// Figures that are in the JSON, and seldom what a person is looking for.
+constexpr std::array<Metric, 7> details{"cpu_s",        "heap_peak_used",   "heap_peak_committed",
+                                        "classes_peak", "reflective_calls", "metaspace_peak_reserved",
+                                        "pause_total_s"};
+constexpr std::array<Metric, 3> about_metaspace{"high_water_mark", "metaspace_peak_used", "metaspace_peak_committed"};
+
+template <class Metrics>
+bool among(const Metrics& metrics, std::size_t row) {
+    return std::ranges::any_of(metrics, [&](Metric metric) { return metric.row == row; });
+}
+
+bool matters(const Run& run, std::size_t row) {
+    if (among(details, row) || run.metrics.values[row].value_or(0) == 0) return false;
+    const bool metaspace_grew = run.metrics["classes_loaded"] > 100 || run.metrics["metadata_gcs"] > 0;
+    return metaspace_grew || !among(about_metaspace, row);
+}
+
+std::string figure(const Run& run, std::size_t row) {
+    return format_metric(run.metrics.values[row], metric_table[row].unit);
+}
+
+std::string range(const Spread& spread, std::size_t row) {
+    const std::string least = format_metric(spread.least.values[row], metric_table[row].unit);
+    const std::string most = format_metric(spread.most.values[row], metric_table[row].unit);
+    return least == most ? "" : fmt::format("{} to {}", least, most);
+}
+
+std::string outcome_of(const Run& run) {
+    if (run.jvm.refusal) return fmt::format("the JVM would not start: {}", *run.jvm.refusal);
+    std::string text =
+        fmt::format("{} after {}", error_message(run.metrics.outcome), figure(run, Metric("elapsed_s").row));
+    if (run.metrics["failed_iterations"] > 0 && run.metrics.outcome == Outcome::completed)
+        text += ", with OutOfMemoryErrors";
+    for (const Outcome outcome : run.spread ? run.spread->outcomes : std::vector<Outcome>{}) {
+        if (outcome != run.metrics.outcome) text += fmt::format("; in some runs, {}", error_message(outcome));
+    }
+    return text;
+}
+
+std::string story_of(const Run& run) {
+    std::string text;
+    for (const Story::Line& line : run.story)
+        text += fmt::format("  {:>9}  {}\n", format_time(line.time), wrap(line.text, 13));
+    return text.empty() ? "  No collection ran, no class was loaded and no thread waited for a loader.\n" : text;
+}
+
+std::string heading(const Run& run) {
+    return (run.scenario.title.empty() ? "" : run.scenario.title + "\n") + describe_jvm(run.scenario.jvm, run.jvm) +
+           "\n";
+}
+
+std::string change(const Run& base, const Run& run, std::size_t row) {
+    const double from = base.metrics.values[row].value_or(0);
+    const double to = run.metrics.values[row].value_or(0);
+    if (&run == &base || figure(run, row) == figure(base, row)) return "";
+    if (!differs(base, run, row)) return "~";
+    if (from == 0 || to == 0) return "";
+    const double factor = std::max(from, to) / std::min(from, to);
+    if (factor < 2) return fmt::format("{:+.0f}%", (to / from - 1) * 100);
+    return fmt::format("{}{}", to > from ? "x" : "/",
+                       factor < 10 ? fmt::format("{:.1f}", factor) : format_count(whole(factor + 0.5)));
+}
+
+/// What a variant changes on the command line.
+std::string flags_of(const Run& run, const Run& base) {
+    std::vector<std::string> words;
+    if (run.scenario.jvm.jdk != base.scenario.jvm.jdk) words.push_back("JDK " + to_string(run.scenario.jvm.jdk));
+    for (std::size_t level = 1; level < run.scenario.jvm.flags.size(); ++level) {
+        const std::vector<std::string>& flags = run.scenario.jvm.flags[level];
+        if (flags != base.scenario.jvm.flags[level]) words.insert(words.end(), flags.begin(), flags.end());
+    }
+    return words.empty() ? "" : fmt::format(" ({})", fmt::join(words, " "));
+}
+
+}  // namespace
+
+std::string describe_jvm(const JvmSpec& spec, const Launch& jvm) {
+    const std::string machine = format_count(spec.cpus, "CPU", "CPUs");
+    if (jvm.refusal) return fmt::format("JDK {}, {}", to_string(spec.jdk), machine);
+    return fmt::format("JDK {}, {}, {} heap, {}", to_string(spec.jdk), names_of(jvm.collector).title,
+                       format_size(jvm.flags.integer("MaxHeapSize")), machine);
+}
+
+std::string text_of_run(const Run& run) {
+    std::vector<Row> rows;
+    if (run.spread) rows.push_back({"", "typical", fmt::format("over {} runs", run.spread->runs)});
+    for (std::size_t row = 0; row < metric_table.size(); ++row) {
+        if (row == Metric("elapsed_s").row || !matters(run, row)) continue;
+        rows.push_back(
+            {std::string(metric_table[row].label), figure(run, row), run.spread ? range(*run.spread, row) : ""});
+    }
+    return fmt::format("{}\nOutcome: {}\n\n{}\nWhat happened\n{}", heading(run), outcome_of(run), format_table(rows),
+                       story_of(run));
+}
+
+std::string text_of_comparison(const std::vector<Run>& runs) {
+    const Run& base = runs.front();
+    std::vector<Row> rows{{""}, {"outcome"}};
+    for (const Run& run : runs) {
+        rows[0].insert(rows[0].end(), {run.name, ""});
+        rows[1].insert(rows[1].end(), {std::string(name_of(run.metrics.outcome)), ""});
+    }
+    bool any_noise = false;
+    for (std::size_t row = 0; row < metric_table.size(); ++row) {
+        if (std::ranges::none_of(runs, [&](const Run& run) { return matters(run, row); })) continue;
+        Row& cells = rows.emplace_back(Row{std::string(metric_table[row].label)});
+        for (const Run& run : runs) cells.insert(cells.end(), {figure(run, row), change(base, run, row)});
+        any_noise = any_noise || std::ranges::count(cells, "~") > 0;
+    }
+    std::string text = fmt::format("{}\n{}", heading(base), format_table(rows));
+    if (any_noise) text += "  ~ is no real difference: within 5%, or within the spread of repeated runs.\n";
+    for (const Run& run : runs) {
+        text += fmt::format("\n{}{}: {}\n{}", run.name, flags_of(run, base), outcome_of(run),
+                            run.jvm.refusal ? "" : story_of(run));
+    }
+    return text;
+}
+
+std::string text_of_checks(const std::vector<CheckedFile>& files) {
+    std::string text;
+    Count passed = 0;
+    Count failed = 0;
+    for (const CheckedFile& file : files) {
+        text += file.name + "\n";
+        for (const CheckedClaim& claim : file.claims) {
+            ++(claim.holds ? passed : failed);
+            text += fmt::format("  {}  {}   [{}]\n", claim.holds ? "ok  " : "FAIL", claim.claim, claim.detail);
+            if (!claim.holds) text += fmt::format("        {}\n", claim.place);
+        }
+    }
+    return text + fmt::format("{} passed, {} failed\n", passed, failed);
+}
+
+std::string text_of_launch(const JvmSpec& spec, const Launch& jvm) {
+    static constexpr std::array<std::string_view, 4> titles{"Modelled", "Valid, but not modelled", "Ignored", "Fatal"};
+    std::string text = fmt::format("{}, {} of memory\n", describe_jvm(spec, jvm), format_size(spec.memory));
+    if (jvm.refusal) text += fmt::format("The JVM would not start: {}\n", *jvm.refusal);
+    std::vector<Row> sizes;
+    for (const FinalFlag& flag : final_flags(jvm)) {
+        if (!flag.is_headline) continue;
+        const bool is_size = flag.name.ends_with("Size");
+        sizes.push_back({std::string(flag.name), flag.value >= real(unlimited) / 2 ? "unlimited"
+                                                 : is_size                         ? format_size(whole(flag.value))
+                                                                                   : format_count(whole(flag.value))});
+    }
+    if (!sizes.empty()) text += "\n" + format_table(sizes);
+    for (std::size_t kind = titles.size(); kind-- > 0;) {
+        std::vector<Row> rows;
+        for (const FlagVerdict& flag : jvm.verdicts) {
+            if (static_cast<std::size_t>(flag.kind) == kind) rows.push_back({flag.text, flag.reason});
+        }
+        if (!rows.empty()) text += fmt::format("\n{}\n{}", titles[kind], format_table(rows, 2));
+    }
+    return text;
+}
+
+}  // namespace jvmsim

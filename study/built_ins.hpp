@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace jvmsim {
+
+/// A file of scenarios/, built into the program.
+struct BuiltIn {
+    std::string_view folder;
+    std::string_view name;
+    std::string_view text;
+};
+
+std::span<const BuiltIn> built_ins();
+
+/// By "name" or "folder/name", with or without ".json". Null if there is none.
+const BuiltIn* find_built_in(std::string_view name);
+
+}  // namespace jvmsim

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "study/run.hpp"
+
+namespace jvmsim {
+
+/// The scenario's variants or, if `changes` has flags, the scenario before and after them. The first is the one that
+/// the others are compared with. Without `runs`, a range is added wherever that is quick.
+std::vector<Run> compare(const ScenarioFile& file, const Changes& changes, std::optional<int> runs);
+
+/// Whether a metric differs by more than chance or the model's own precision would explain.
+bool differs(const Run& a, const Run& b, std::size_t metric);
+
+}  // namespace jvmsim
