@@ -37,6 +37,8 @@ struct HeapUsage {
     Bytes young = 0;
     Bytes old = 0;
     Bytes committed = 0;
+    /// How far the young generation may grow before it is collected.
+    Bytes young_capacity = 0;
 
     [[nodiscard]] Bytes used() const { return young + old; }
 };

@@ -18,8 +18,8 @@ UNLOCK = ("-XX:+UnlockExperimentalVMOptions", "-XX:+UnlockDiagnosticVMOptions")
 TYPES = {"bool": "b", "int": "i", "intx": "i", "double": "d", "ccstr": "s", "ccstrlist": "s"}
 FLAG_LINE = re.compile(r"^ *(\w+) (\w+) +:?= (\S*) +\{([^}]*)\}", re.MULTILINE)
 RANGE_LINE = re.compile(r"^ *\w+ (\w+) +\[ (\S+) +\.\.\. +(\S+) \]", re.MULTILINE)
-# Flags that a release after 8 or before 25 may still name as obsolete, though none of the six lists them.
-FORMER_FLAGS = ("UseSplitVerifier", "UseSpinning", "PreBlockSpin", "UseCompressedStrings", "UseStringCache")
+# Flags from before JDK 7, which some releases still accept and ignore.
+FORMER_FLAGS = ("UseSplitVerifier", "UseSpinning", "PreBlockSpin", "UseCompressedStrings", "HandlePromotionFailure")
 # Each other option, and a value to try it with. A prefix takes a value; a trailing space takes the next word.
 OPTIONS = {
     "-Xss": "1m", "-Xloggc:": "gc.log", "-Xlog": ":gc:gc.log", "-Xshare:": "off", "-Xverify": ":none",
@@ -47,6 +47,7 @@ def listed_flags(release: int) -> dict[str, tuple[str, str, str]]:
     """Each flag's type letter, status letter, and an argument that sets it to the value it has."""
     flags = {}
     for kind, name, value, tags in FLAG_LINE.findall(java(release, *UNLOCK, "-XX:+PrintFlagsFinal")[1]):
+        tags = "" if name.startswith("Unlock") else tags
         status = "e" if "experimental" in tags else "g" if "diagnostic" in tags else "p"
         argument = f"-XX:{'+' if value == 'true' else '-'}{name}" if kind == "bool" else f"-XX:{name}={value}"
         flags[name] = TYPES.get(kind, "u"), status, argument
@@ -54,8 +55,12 @@ def listed_flags(release: int) -> dict[str, tuple[str, str, str]]:
 
 
 def warnings_about(release: int, arguments: list[str]) -> str:
-    # The warnings are printed while parsing, so it does not matter whether this mix of flags can start.
-    return java(release, "-XX:+IgnoreUnrecognizedVMOptions", *UNLOCK, *arguments, "-Xmx1")[1]
+    """The warnings are printed while parsing. The last argument then stops the JVM, which could not run like this."""
+    text = java(release, "-XX:+IgnoreUnrecognizedVMOptions", *UNLOCK, *arguments, "-Xmx0")[1]
+    if "-Xmx0" in text or len(arguments) == 1:
+        return text
+    half = len(arguments) // 2  # one of them ended the parsing early
+    return warnings_about(release, arguments[:half]) + warnings_about(release, arguments[half:])
 
 
 def flag_rows() -> list[str]:
@@ -66,7 +71,8 @@ def flag_rows() -> list[str]:
     types, statuses = dict.fromkeys(every, ""), dict.fromkeys(every, "")
     ranges: dict[str, tuple[float, float]] = {}
     for release, flags in listed.items():
-        text = warnings_about(release, [(every | flags)[name][2] for name in every if "Flags" not in name])
+        text = warnings_about(release, [flags[name][2] for name in flags if "Flags" not in name])
+        text += "".join(java(release, every[name][2], "-Xmx0")[1] for name in every if name not in flags)
         ignored = set(re.findall(r"[Ii]gnoring option [+-]?(\w+)", text))
         deprecated = set(re.findall(r"Option (\w+) was deprecated", text))
         for name, elsewhere in every.items():

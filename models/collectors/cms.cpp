@@ -11,28 +11,10 @@ Cms::Cms(const Context& context)
     go_idle();
 }
 
-std::optional<Bytes> Cms::remark_occupancy() const {
-    if (phase_ != Phase::precleaning || !sampling_eden_) return std::nullopt;
-    return scaled(eden_capacity, vm.flags.share("CMSScheduleRemarkEdenPenetration"));
-}
-
-Bytes Cms::room(Bytes object_size) const {
-    const Bytes free = Serial::room(object_size);
-    const auto occupancy = remark_occupancy();
-    if (!occupancy || goes_to_old(object_size)) return free;
-    return std::clamp<Bytes>(*occupancy - young.eden().used(), 0, free);
-}
-
 Outcome Cms::make_room(Bytes object_size) {
-    if (remark_occupancy() && Serial::room(object_size) >= object_size) remark();
-    if (fits(object_size)) return Outcome::completed;
-    if (goes_to_old(object_size) && !heap_is_tight && expand_old_for(object_size)) {
-        after_direct_expansion();
-        return Outcome::completed;
-    }
-    const Outcome outcome = Serial::make_room(object_size);
-    if (outcome == Outcome::completed && !fits(object_size)) remark();
-    return outcome;
+    if (!goes_to_old(object_size) || heap_is_tight || !expand_old_for(object_size)) return Serial::make_room(object_size);
+    after_direct_expansion();
+    return Outcome::completed;
 }
 
 void Cms::system_gc() {
@@ -54,7 +36,8 @@ void Cms::after_scavenge(const Pause& pause) {
     promoted_bytes_.add(real(pause.promoted));
     sampling_eden_ = true;
     if (pause.ran_out_of_space) old_capacity = old_limit;
-    if (phase_ == Phase::idle) wait_until(now());
+    --scavenges_until_caught_;
+    if (phase_ == Phase::idle || phase_ == Phase::precleaning) wait_until(now());
 }
 
 void Cms::before_full(Pause& pause) {
@@ -83,8 +66,8 @@ bool Cms::cycle_is_due() const {
 void Cms::background_done() {
     switch (phase_) {
         case Phase::idle: return poll();
-        case Phase::marking: return preclean();
-        case Phase::precleaning: return remark();
+        case Phase::marking: return begin_preclean();
+        case Phase::precleaning: return preclean();
         case Phase::sweeping: return finish_sweep();
     }
 }
@@ -118,12 +101,27 @@ void Cms::initial_mark() {
                       vm.costs["concurrent_per_class"] * real(classes.usage().classes));
 }
 
-void Cms::preclean() {
-    if (young.eden().used() <= vm.flags.integer("CMSScheduleRemarkEdenSizeThreshold")) return remark();
+/// The collector sees eden by whole allocation buffers, of which each thread gets about fifty between scavenges.
+double Cms::eden_occupancy() const {
+    const Bytes buffer = std::max<Bytes>(eden_capacity / 50 / vm.threads, 1);
+    return ratio(align_up(young.eden().used() + 1, buffer), eden_capacity);
+}
+
+void Cms::begin_preclean() {
+    if (eden_occupancy() * real(eden_capacity) <= vm.flags["CMSScheduleRemarkEdenSizeThreshold"]) return remark();
     phase_ = Phase::precleaning;
-    sampling_eden_ =
-        young.eden().used() < scaled(eden_capacity, vm.flags.share("CMSScheduleRemarkEdenPenetration") / 5);
-    wait_until(now() + vm.flags.millis("CMSMaxAbortablePrecleanTime"));
+    sampling_eden_ = eden_occupancy() < vm.flags.share("CMSScheduleRemarkEdenPenetration") / 5;
+    preclean_deadline_ = now() + vm.flags.millis("CMSMaxAbortablePrecleanTime");
+    scavenges_until_caught_ = real(vary(vm.costs["cms_preclean_scavenges"] * 1e6, 3).count()) / 1e6;
+    preclean();
+}
+
+void Cms::preclean() {
+    const bool midway = sampling_eden_ && eden_occupancy() > vm.flags.share("CMSScheduleRemarkEdenPenetration");
+    if (midway || scavenges_until_caught_ <= 0 || now() >= preclean_deadline_ || !promotion_likely_fits(old_limit)) {
+        return remark();
+    }
+    wait_until(now() + std::max<Duration>(from_nanos(vm.costs["cms_preclean_interval"]), 1ms));
 }
 
 void Cms::remark() {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "models/collectors/serial.hpp"
 
 namespace jvmsim {
@@ -14,7 +12,6 @@ class Cms final : public Serial {
 public:
     explicit Cms(const Context& context);
 
-    [[nodiscard]] Bytes room(Bytes object_size) const override;
     Outcome make_room(Bytes object_size) override;
     void system_gc() override;
     bool request_unloading_cycle() override;
@@ -30,10 +27,11 @@ private:
     void after_direct_expansion() override { expanded_for_allocation_ = true; }
 
     [[nodiscard]] bool cycle_is_due() const;
-    /// The eden occupancy at which abortable preclean ends, if it is waiting for one.
-    [[nodiscard]] std::optional<Bytes> remark_occupancy() const;
+    [[nodiscard]] double eden_occupancy() const;
     void poll();
     void initial_mark();
+    void begin_preclean();
+    /// Looks at eden after each scavenge, and now and then between them.
     void preclean();
     void remark();
     void finish_sweep();
@@ -45,6 +43,9 @@ private:
     Duration last_scavenge_{};
     /// Preclean has seen eden nearly empty, so it can aim the remark midway between two scavenges.
     bool sampling_eden_ = false;
+    Duration preclean_deadline_{};
+    /// When scavenges come faster than it looks, preclean sees a full eden only by luck.
+    double scavenges_until_caught_ = 0;
     bool metadata_pressure_ = false;
     bool explicit_request_ = false;
     bool expanded_for_allocation_ = false;

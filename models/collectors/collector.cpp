@@ -37,9 +37,9 @@ Duration Collector::end_pause(Pause& pause, double nanos) {
     return length;
 }
 
-Duration Collector::vary(double nanos) {
+Duration Collector::vary(double nanos, double spread) {
     // Like real pauses: seldom much shorter than usual, sometimes much longer.
-    return from_nanos(noise_ > 0 ? nanos * slowdown_ * (1 + noise_ * (random_.exponential() - 1)) : nanos);
+    return from_nanos(noise_ > 0 ? nanos * slowdown_ * (1 + std::min(noise_ * spread, 1.0) * (random_.exponential() - 1)) : nanos);
 }
 
 int Collector::workers() const {

@@ -97,6 +97,8 @@ protected:
     [[nodiscard]] double full_nanos(const PauseCosts& costs, const Census& live, Count unloaded, int workers) const;
     [[nodiscard]] double unloading_nanos(Count unloaded) const;
 
+    /// An expected time, as this run has it. `spread` scales the noise.
+    Duration vary(double nanos, double spread = 1);
     void work_concurrently(double nanos);
     void wait_until(Duration time) { background_ = {.until = time}; }
 
@@ -112,8 +114,6 @@ protected:
     ClassSide& classes;
 
 private:
-    Duration vary(double nanos);
-
     Background background_;
     Bytes free_heap_;
     double noise_;

@@ -107,6 +107,7 @@ void ConcurrentCompactor::end_marking() {
     if (cycle_.covers_old) {
         unloaded = classes.finish_marking(cycle_.clears_soft_references ? -1 : free_heap(), traits_.unloads);
         marked_.learn_unloaded(lifetimes);
+        if (traits_.resizes_metaspace_before_purge) classes.resize_metaspace();
     }
     phase_ = Phase::moving;
     work_concurrently(vm.costs["concurrent_base"] + traits_.move_per_object * live_.objects +
@@ -119,7 +120,7 @@ void ConcurrentCompactor::end_cycle() {
     if (cycle_.covers_old) {
         old.sweep(marked_);
         classes.purge();
-        classes.resize_metaspace();
+        if (!traits_.resizes_metaspace_before_purge) classes.resize_metaspace();
     }
     const Bytes old_freed = before.old - usage().old;
     if (traits_.generational) {

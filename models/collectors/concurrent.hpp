@@ -41,6 +41,7 @@ protected:
         Bytes capacity;
         bool generational;
         bool unloads;
+        bool resizes_metaspace_before_purge;
         bool logs_cause_on_cycle;
         double pause_nanos;
         double mark_per_object;

@@ -24,8 +24,7 @@ Parallel::Parallel(const Context& context)
 }
 
 bool Parallel::goes_to_old(Bytes object_size) const {
-    const bool eden_stays_full = young.eden().used() > 0 && last_scavenge_failed_;
-    return eden_room() < object_size && (object_size >= eden_capacity / 2 || eden_stays_full);
+    return eden_room() < object_size && (object_size >= eden_capacity / 2 || room_after_full_gc_ < object_size);
 }
 
 bool Parallel::adapts(std::string_view cause) const {
@@ -63,7 +62,7 @@ bool Parallel::scavenge(std::string_view cause) {
     Pause pause = begin_pause(Pause::Kind::young, cause, workers());
     const auto [copied, overflowed] = copy_survivors(pause, to_.size());
     std::swap(from_, to_);
-    last_scavenge_failed_ = pause.ran_out_of_space;
+    room_after_full_gc_ = unlimited;
     const PauseCosts costs{vm.costs["parallel_young_base"], vm.costs["parallel_young_per_byte"],
                            vm.costs["parallel_young_per_object"], vm.costs["parallel_young_per_class"]};
     end_pause(pause, young_nanos(costs, copied, pause.workers));
@@ -75,7 +74,7 @@ bool Parallel::scavenge(std::string_view cause) {
         tenuring_threshold = policy_.adapt_survivors(tenuring_threshold, overflowed,
                                                      survivor_of(limit, vm.flags.integer("MinSurvivorRatio")));
         if (adapts(cause)) {
-            policy_.adapt_eden(eden_capacity, limit - from_.size() - to_.size(), now());
+            policy_.adapt_eden(0, eden_capacity, limit - from_.size() - to_.size(), now());
             policy_.decay_growth(false);
         }
         resize_young();
@@ -88,15 +87,15 @@ void Parallel::compact_heap(std::string_view cause, bool clear_soft_references) 
     Pause pause = begin_pause(Pause::Kind::full, cause, vm.flags.on("UseParallelOldGC") ? workers() : 1);
     const Count unloaded = unload_everywhere(clear_soft_references);
     const Census live = compact();
-    last_scavenge_failed_ = young.used() > 0;
     eden_extension = std::max<Bytes>(young.used() - eden_capacity, 0);
+    room_after_full_gc_ = eden_room();
     const PauseCosts costs{vm.costs["parallel_full_base"], vm.costs["parallel_full_per_byte"],
                            vm.costs["parallel_full_per_object"], vm.costs["parallel_full_per_class"]};
     end_pause(pause, full_nanos(costs, live, unloaded, pause.workers));
     policy_.record_pause(true, {start, now()}, cause != cause::system_gc);
     if (!vm.flags.on("UseAdaptiveSizePolicy")) return;
     if (adapts(cause)) {
-        policy_.adapt_eden(eden_capacity, vm.flags.integer("MaxNewSize") - from_.size() - to_.size(), now());
+        policy_.adapt_eden(young.used(), eden_capacity, vm.flags.integer("MaxNewSize") - from_.size() - to_.size(), now());
         policy_.adapt_headroom(old.used(), old_limit, eden_capacity, now());
         policy_.decay_growth(true);
     }
@@ -134,8 +133,8 @@ void Parallel::check_overhead_limit() {
     const Bytes eden_limit = vm.flags.integer("MaxNewSize") - from_.size() - to_.size();
     const bool hopeless = vm.flags.on("UseGCOverheadLimit") && vm.flags.on("UseAdaptiveSizePolicy") &&
                           policy_.cost() > vm.flags.share("GCTimeLimit") &&
-                          old_limit - old.used() < scaled(old_limit, little) &&
-                          eden_limit - young.used() < scaled(eden_limit, little);
+                          old_limit - policy_.usual_old_live() < scaled(old_limit, little) &&
+                          eden_limit - std::min(young.used(), policy_.usual_eden_live()) < scaled(eden_limit, little);
     hopeless_collections_ = hopeless ? hopeless_collections_ + 1 : 0;
 }
 

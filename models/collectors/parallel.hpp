@@ -28,7 +28,8 @@ private:
     Range from_;
     Range to_;
     AdaptiveSizePolicy policy_;
-    bool last_scavenge_failed_ = false;
+    /// An object that even a full collection made no room for in eden may go to old.
+    Bytes room_after_full_gc_ = unlimited;
     /// Consecutive full collections that took nearly all the time and freed nearly nothing.
     int hopeless_collections_ = 0;
 };

@@ -62,7 +62,8 @@ Bytes AdaptiveSizePolicy::adapted(Bytes size, const History& history, Bytes othe
     return ready() ? size - scaled(decrement, ratio(size, size + other)) : size;
 }
 
-void AdaptiveSizePolicy::adapt_eden(Bytes current, Bytes limit, Duration now) {
+void AdaptiveSizePolicy::adapt_eden(Bytes live, Bytes current, Bytes limit, Duration now) {
+    eden_live_.add(real(live));
     eden_ = aligned(adapted(current, minor_, headroom_, now));
     if (eden_ > align_down(limit, alignment)) eden_ = std::max(align_down(limit, alignment), current);
 }

@@ -16,7 +16,7 @@ public:
 
     /// After a scavenge: sets the survivor size, and returns the next tenuring threshold.
     Count adapt_survivors(Count threshold, bool overflowed, Bytes limit);
-    void adapt_eden(Bytes current, Bytes limit, Duration now);
+    void adapt_eden(Bytes live, Bytes current, Bytes limit, Duration now);
     /// After a full collection.
     void adapt_headroom(Bytes old_live, Bytes old_limit, Bytes eden, Duration now);
     void decay_growth(bool full);
@@ -25,6 +25,9 @@ public:
     [[nodiscard]] Bytes survivor() const { return survivor_; }
     /// The free space wanted in old.
     [[nodiscard]] Bytes headroom() const { return headroom_; }
+    /// Averages, which trail a leak by some thirty collections.
+    [[nodiscard]] Bytes usual_old_live() const { return whole(old_live_.mean()); }
+    [[nodiscard]] Bytes usual_eden_live() const { return whole(eden_live_.mean()); }
     /// The share of time spent collecting.
     [[nodiscard]] double cost() const { return std::min(1.0, minor_.cost.mean() + major_.cost.mean()); }
 
@@ -48,6 +51,7 @@ private:
     History major_;
     PaddedAverage survived_{10, 3};
     PaddedAverage old_live_{10, 0};
+    PaddedAverage eden_live_{10, 0};
     Bytes eden_;
     Bytes survivor_;
     Bytes headroom_;

@@ -14,7 +14,8 @@ Shenandoah::Shenandoah(const Context& context)
                                     .capacity = scaled(context.vm.flags.integer("MaxHeapSize"), 1 - evacuation_reserve),
                                     .generational = false,
                                     .unloads = context.vm.flags.on("ClassUnloadingWithConcurrentMark"),
-                                    .logs_cause_on_cycle = false,
+                                    .resizes_metaspace_before_purge = false,
+.logs_cause_on_cycle = false,
                                     .pause_nanos = context.vm.costs["shenandoah_pause"],
                                     .mark_per_object = context.vm.costs["shenandoah_mark_per_object"],
                                     .move_per_object = context.vm.costs["shenandoah_move_per_object"]}) {

@@ -24,7 +24,7 @@ void TwoGenerations::place(const Cohort& cohort, Bytes object_size) {
     (goes_to_old(object_size) ? old : young.eden()).add(cohort);
 }
 
-HeapUsage TwoGenerations::usage() const { return {young.used(), old.used(), young_capacity + old_capacity}; }
+HeapUsage TwoGenerations::usage() const { return {young.used(), old.used(), young_capacity + old_capacity, young_capacity}; }
 
 bool TwoGenerations::expand_old_for(Bytes bytes) {
     if (old.used() + bytes > old_capacity) {
@@ -48,7 +48,8 @@ bool TwoGenerations::promotion_likely_fits(Bytes capacity) const {
 }
 
 YoungGeneration::Scavenge TwoGenerations::copy_survivors(Pause& pause, Bytes to_space) {
-    classes.scavenge(young.coverage(), free_heap());
+    // A reference that this scavenge promotes is outside the collected area by the time it is looked at.
+    classes.scavenge(young.coverage(tenuring_threshold), free_heap());
     const YoungGeneration::Scavenge result = young.scavenge(lifetimes, tenuring_threshold, to_space, promoted_);
     pause.ran_out_of_space = !expand_old_for(promoted_.used());
     pause.promoted = std::min(promoted_.used(), old_capacity - old.used());

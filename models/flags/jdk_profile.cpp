@@ -106,6 +106,7 @@ void jdk21(JdkProfile& jdk) {
     jdk.can_restore_inflation = true;
     jdk.full_gc_follows_scavenge = true;
     jdk.g1.may_eat_reserve = true;
+    jdk.g1.keeps_some_candidates = true;
     jdk.g1.pinned_archive_regions = 0;
     jdk.g1.to_space_margin = 0;
     jdk.archived_heap = 1100 * kib;
@@ -127,6 +128,8 @@ void jdk25(JdkProfile& jdk) {
     jdk.flag_defaults["ScavengeBeforeFullGC"] = 0;
     jdk.flag_defaults["ZGenerational"] = 1;
     jdk.can_restore_inflation = false;
+    jdk.class_tails_serve_non_class = true;
+    jdk.g1.forgets_seed_cost = true;
     jdk.full_gc_after_old_growth = false;
     jdk.logs_declined_scavenge = false;
     jdk.parallel_full_cause = "Allocation Failure";

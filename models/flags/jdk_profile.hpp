@@ -58,6 +58,7 @@ struct JdkProfile {
     Metadata metadata = Metadata::permgen;
     Bytes chunk_header = 0;
     bool reserves_lowered_class_space = false;
+    bool class_tails_serve_non_class = false;
     std::string_view clear_soft_references_cause = "Last ditch collection";
 
     // Reflection
@@ -80,6 +81,8 @@ struct JdkProfile {
         bool parallel_full_gc = false;
         bool scaled_expansion = false;
         bool prunes_candidates = false;
+        bool keeps_some_candidates = false;
+        bool forgets_seed_cost = false;
         bool undoes_needless_marking = false;
         bool resizes_at_remark = false;
         bool may_eat_reserve = false;

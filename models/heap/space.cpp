@@ -36,6 +36,18 @@ Census Space::live(const Lifetimes& lifetimes) const {
     return census;
 }
 
+double Space::live_share_of_oldest(const Lifetimes& lifetimes) const {
+    Bytes live = 0;
+    for (const auto& [source, bytes] : cohorts_) live += bytes.size() * lifetimes.live({source, {bytes.begin, bytes.begin + 1}});
+    return ratio(live, used_);
+}
+
+double Space::widest_live_share(const Lifetimes& lifetimes) const {
+    double widest = 0;
+    for (const Cohort& cohort : cohorts_) widest = std::max(widest, ratio(lifetimes.live(cohort), cohort.bytes.size()));
+    return widest;
+}
+
 Census Space::sweep(const Lifetimes& lifetimes) {
     boost::container::small_vector<Cohort, 16> survivors;
     Census census;

@@ -32,6 +32,12 @@ public:
 
     [[nodiscard]] Census live(const Lifetimes& lifetimes) const;
 
+    /// The share that lives of what was put here first.
+    [[nodiscard]] double live_share_of_oldest(const Lifetimes& lifetimes) const;
+
+    /// The largest share that lives of any one cohort.
+    [[nodiscard]] double widest_live_share(const Lifetimes& lifetimes) const;
+
     /// Frees what is dead, and counts the rest.
     Census sweep(const Lifetimes& lifetimes);
 

@@ -4,9 +4,9 @@
 
 namespace jvmsim {
 
-Coverage YoungGeneration::coverage() const {
-    return Coverage([this](const SpaceVisitor& visit) {
-        for (const Space& age : ages_) visit(age);
+Coverage YoungGeneration::coverage(Count age) const {
+    return Coverage([this, age](const SpaceVisitor& visit) {
+        for (std::size_t each = 0; each <= oldest && static_cast<Count>(each) < age; ++each) visit(ages_[each]);
     });
 }
 

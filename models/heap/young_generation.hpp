@@ -22,7 +22,8 @@ public:
     [[nodiscard]] const Space& eden() const { return ages_[0]; }
     [[nodiscard]] Bytes survivors() const { return survivors_; }
     [[nodiscard]] Bytes used() const { return eden().used() + survivors_; }
-    [[nodiscard]] Coverage coverage() const;
+    /// What is younger than `age`.
+    [[nodiscard]] Coverage coverage(Count age = unlimited) const;
     [[nodiscard]] Census live(const Lifetimes& lifetimes) const;
 
     /// Frees the dead. Objects aged `threshold` or more go to `promoted`, with all that miss to-space; the rest age.

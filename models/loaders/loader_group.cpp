@@ -14,21 +14,27 @@ LoaderGroup::LoaderGroup(const Spec& spec, Memory& memory)
       heap_each_(std::max<Bytes>(spec.heap + spec.layout.heap * spec.classes_each, 16)),
       garbage_each_(spec.garbage),
       source_(memory.lifetimes.add_source(64, true)) {
-    const auto rehearse = [&](Area area, std::span<const Bytes> blocks) {
-        used_each_ +=
-            Arena(memory.vm.jdk, area, spec.size).allocate(blocks, classes_each_, [&](Bytes size, Count index) {
-                auto kind = std::ranges::find_if(kinds_, [&](const Kind& known) {
-                    return known.ledger.area() == area && known.ledger.size() == size;
-                });
-                if (kind == kinds_.end()) kind = kinds_.insert(kind, {ChunkLedger(area, size), {}});
-                kind->taken_at.push_back(index);
-                chunks_each_ += size;
-            });
+    const auto rehearse = [&](Arena& arena, Area area, std::span<const Bytes> blocks) {
+        used_each_ += arena.allocate(blocks, classes_each_, [&](Bytes size, Count index) {
+            auto kind = std::ranges::find_if(
+                kinds_, [&](const Kind& known) { return known.ledger.area() == area && known.ledger.size() == size; });
+            if (kind == kinds_.end()) kind = kinds_.insert(kind, {ChunkLedger(area, size), {}});
+            kind->taken_at.push_back(index);
+            chunks_each_ += size;
+        });
     };
+    Arena klass(memory.vm.jdk, Area::klass, spec.size);
+    Arena non_class(memory.vm.jdk, Area::non_class, spec.size);
     std::vector<Bytes> blocks = spec.layout.blocks;
-    if (!memory.metaspace.has_class_space()) blocks.push_back(spec.layout.klass);
-    rehearse(Area::non_class, blocks);
-    if (memory.metaspace.has_class_space()) rehearse(Area::klass, {&spec.layout.klass, 1});
+    if (memory.metaspace.has_class_space()) {
+        rehearse(klass, Area::klass, {&spec.layout.klass, 1});
+    } else {
+        blocks.push_back(spec.layout.klass);
+    }
+    if (memory.vm.jdk.class_tails_serve_non_class) non_class.inherit_tails(klass);
+    rehearse(non_class, Area::non_class, blocks);
+    // The constant pool is allocated before the class structure, so its area is the one that fails first.
+    std::ranges::stable_sort(kinds_, {}, [](const Kind& kind) { return kind.ledger.area(); });
 }
 
 /// The part of a figure for each loader that the first so many classes account for.

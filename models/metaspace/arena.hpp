@@ -30,6 +30,9 @@ public:
     /// Allocates `blocks` for each of so many classes, reports each chunk taken, and returns the growth of "used".
     Bytes allocate(std::span<const Bytes> blocks, Count classes, const OnChunk& on_chunk);
 
+    /// Takes over the abandoned tails of the same loader's class arena.
+    void inherit_tails(const Arena& other) { salvaged_ += other.salvaged_; }
+
 private:
     /// Takes what `block` needs, and returns the overhead that this adds to "used".
     Bytes grow(Bytes block, const std::function<void(Bytes)>& take);

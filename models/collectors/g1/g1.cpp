@@ -10,16 +10,16 @@ G1::G1(const Context& context)
       old_(region_size_),
       humongous_(region_size_),
       filler_(lifetimes.add_source(region_size_)),
-      predictor_(region_size_, static_cast<int>(std::min<Count>(vm.flags.integer("ParallelGCThreads"), 8))),
+      predictor_(region_size_, static_cast<int>(std::min<Count>(vm.flags.integer("ParallelGCThreads"), 8)), vm.jdk.g1.forgets_seed_cost),
       young_sizing_(vm, predictor_),
       heap_sizing_(vm),
       trigger_(vm.flags) {
     size_young();
 }
 
-HeapUsage G1::usage() const { return {young_.used(), old_.used() + humongous_.used(), committed_ * region_size_}; }
+HeapUsage G1::usage() const { return {young_.used(), old_.used() + humongous_.used(), committed_ * region_size_, young_target_.regions * region_size_}; }
 
-Count G1::used_regions() const { return eden_regions() + regions_of(young_.survivors()) + tenured_regions(); }
+Count G1::used_regions() const { return eden_regions() + survivor_regions() + tenured_regions(); }
 
 void G1::commit(Bytes size) { committed_ = std::min(std::max(regions_of(size), used_regions()), most_regions_); }
 
@@ -37,7 +37,7 @@ bool G1::place_in_old(const Cohort& cohort) {
 Count G1::eden_limit() const {
     const Count free = committed_ - used_regions();
     return std::min(
-        {young_target_.regions - regions_of(young_.survivors()), eden_regions() + free, eden_before_preventive_});
+        {young_target_.regions - survivor_regions(), eden_regions() + free, eden_before_preventive_});
 }
 
 /// An object never spans two regions, so on average half of one is lost at the end of each.
@@ -114,6 +114,9 @@ void G1::evacuate(std::string_view cause) {
 
     classes.scavenge(young_.coverage(), free_heap());
     const Bytes eden_survivors = young_.eden().live(lifetimes).bytes;
+    // The oldest region of the first eden is the one that start-up filled.
+    const double oldest_share = paused_ == 0ns ? 1 / (1 + vm.costs["start_up_garbage"])
+                                               : young_.eden().live_share_of_oldest(lifetimes);
     Space collection_set;
     const Count old_taken = mixed ? add_old_regions(collection_set) : 0;
     const Census copied = copy_live(pause, collection_set);
@@ -128,7 +131,7 @@ void G1::evacuate(std::string_view cause) {
     const double slowdown = real(stop(pause, expected).count()) / std::max(expected, 1.0);
     if (!pause.ran_out_of_space) {
         predictor_.record(fixed * slowdown, (expected - fixed) * slowdown, copied.bytes, eden);
-        predictor_.record_survival(eden, eden_survivors);
+        predictor_.record_survival(eden, eden_survivors, oldest_share);
         heap_sizing_.record({start, now()});
     }
     if (mixed) {
@@ -150,7 +153,7 @@ void G1::evacuate(std::string_view cause) {
 
 /// At least an eighth of the candidates, then more while the pause goal has time left.
 Count G1::add_old_regions(Space& collection_set) {
-    const Count least = divide_up(candidates_at_start_, std::max<Count>(vm.flags.integer("G1MixedGCCountTarget"), 1));
+    const Count least = least_per_mixed(candidates_at_start_);
     const Count most = divide_up(committed_ * vm.flags.integer("G1OldCSetRegionThresholdPercent"), 100);
     double time_left = vm.flags["MaxGCPauseMillis"] * 1e6 - predictor_.fixed_nanos() -
                        predictor_.eden_nanos(eden_regions()) - predictor_.copy_nanos(young_.survivors());
@@ -164,35 +167,50 @@ Count G1::add_old_regions(Space& collection_set) {
 }
 
 Census G1::copy_live(Pause& pause, Space& collection_set) {
-    const Count from_regions = eden_regions() + regions_of(young_.survivors()) + regions_of(collection_set.used());
+    const Count from_regions = eden_regions() + survivor_regions() + regions_of(collection_set.used());
     const Count free = std::max<Count>(most_regions_ - tenured_regions() - from_regions, 0);
     const Count wanted_survivors = divide_up(young_target_.regions, vm.flags.integer("SurvivorRatio"));
     const Count threshold =
         young_.tenuring_threshold(scaled(wanted_survivors * region_size_, vm.flags.share("TargetSurvivorRatio")),
                                   vm.flags.integer("MaxTenuringThreshold"));
 
+    // Short-lived objects are alive only in the newest regions of eden.
+    const Count regions_with_live = from_regions - scaled(eden_regions(), 1 - young_.eden().widest_live_share(lifetimes));
+
     Census copied = collection_set.sweep(lifetimes);
     const Bytes from_old = collection_set.used();
-    copied +=
-        young_.scavenge(lifetimes, threshold, std::min(wanted_survivors, free) * region_size_, collection_set).copied;
+    const Count to_space = std::min(wanted_survivors, free) * region_size_;
+    copied += young_.scavenge(lifetimes, threshold, to_space - plab_waste(to_space, pause.workers) / 2, collection_set).copied;
     eden_waste_ = 0;
+    survivor_waste_ = std::min(plab_waste(young_.survivors(), pause.workers), to_space - young_.survivors());
     pause.promoted = collection_set.used() - from_old;
 
-    const Bytes old_room = (free - regions_of(young_.survivors())) * region_size_ + old_.open_room();
+    const Bytes old_room = (free - survivor_regions()) * region_size_ + old_.open_room();
     const Bytes stranded = collection_set.used() - old_room;
-    if (stranded > 0) {
+    pause.ran_out_of_space = stranded > 0;
+    if (pause.ran_out_of_space) {
         // Objects with nowhere to go stay put, and their regions become old, garbage and all.
-        pause.ran_out_of_space = true;
-        const Count kept = std::min(from_regions, whole(real(from_regions) * ratio(stranded, copied.bytes)) + 1);
-        const Cohort garbage = lifetimes.make(filler_, std::max<Bytes>(kept * region_size_ - stranded, 0));
-        lifetimes.die(filler_, garbage.bytes);
-        collection_set.add(garbage);
+        const Count kept = std::min(regions_with_live, scaled(regions_with_live, ratio(stranded, copied.bytes)) + 1);
+        add_garbage(collection_set, kept * region_size_ - stranded);
+    } else {
+        add_garbage(collection_set, std::min(plab_waste(collection_set.used(), pause.workers), -stranded));
     }
-    const Count before = used_regions() - regions_of(young_.survivors());
+    const Count before = used_regions() - survivor_regions();
     old_.fill(collection_set);
     // The copies needed their regions while the originals were still there.
     committed_ = std::clamp(std::max(used_regions(), before) + from_regions, committed_, most_regions_);
     return copied;
+}
+
+/// Each worker copies into a buffer of its own, whose unused end is lost when the pause is over.
+Bytes G1::plab_waste(Bytes copied, int workers) const {
+    return std::min(scaled(copied, 0.8), scaled(workers * region_size_, vm.costs["g1_plab_waste"]));
+}
+
+void G1::add_garbage(Space& space, Bytes size) {
+    const Cohort garbage = lifetimes.make(filler_, std::max<Bytes>(size, 0));
+    lifetimes.die(filler_, garbage.bytes);
+    space.add(garbage);
 }
 
 void G1::advance_pause_kind() {
@@ -213,8 +231,8 @@ void G1::advance_pause_kind() {
 void G1::size_young() {
     const bool mixed = next_pauses_ == Pauses::mixed;
     double other_nanos = predictor_.copy_nanos(young_.survivors());
-    if (mixed) other_nanos += predictor_.copy_nanos(old_.next_candidate_live() * divide_up(candidates_at_start_, 8));
-    const Count survivors = regions_of(young_.survivors());
+    if (mixed) other_nanos += predictor_.copy_nanos(old_.next_candidate_live() * least_per_mixed(candidates_at_start_));
+    const Count survivors = survivor_regions();
     young_target_ = young_sizing_.target({committed_, committed_ - used_regions(), survivors}, mixed, other_nanos);
     if (!vm.flags.on("G1UsePreventiveGC")) return;
     // Collect early rather than take a region that the survivors are expected to need.

@@ -35,6 +35,7 @@ private:
 
     [[nodiscard]] Count regions_of(Bytes bytes) const { return divide_up(bytes, region_size_); }
     [[nodiscard]] Count eden_regions() const { return regions_of(young_.eden().used() + eden_waste_); }
+    [[nodiscard]] Count survivor_regions() const { return regions_of(young_.survivors() + survivor_waste_); }
     [[nodiscard]] Count tenured_regions() const { return old_.count() + humongous_.regions(); }
     [[nodiscard]] Count used_regions() const;
     [[nodiscard]] Count eden_limit() const;
@@ -47,11 +48,14 @@ private:
     void evacuate(std::string_view cause);
     Count add_old_regions(Space& collection_set);
     Census copy_live(Pause& pause, Space& collection_set);
+    [[nodiscard]] Bytes plab_waste(Bytes copied, int workers) const;
+    void add_garbage(Space& space, Bytes size);
     void advance_pause_kind();
     void size_young();
 
     [[nodiscard]] bool may_request_marking() const;
     [[nodiscard]] bool mixing_is_worthwhile() const;
+    [[nodiscard]] Count least_per_mixed(Count candidates) const;
     [[nodiscard]] Bytes marking_threshold() const { return trigger_.threshold(committed_ * region_size_); }
     void begin_marking(std::string_view cause);
     void remark();
@@ -66,7 +70,7 @@ private:
     YoungGeneration young_;
     OldRegions old_;
     HumongousObjects humongous_;
-    /// Garbage that stays in regions whose evacuation failed.
+    /// For what takes up old regions and was never live there.
     SourceId filler_;
 
     PausePredictor predictor_;
@@ -76,6 +80,7 @@ private:
     YoungSizing::Target young_target_{};
     Count eden_before_preventive_ = unlimited;
     Bytes eden_waste_ = 0;
+    Bytes survivor_waste_ = 0;
 
     Cycle cycle_ = Cycle::none;
     Pauses next_pauses_ = Pauses::young;

@@ -10,6 +10,10 @@ bool G1::mixing_is_worthwhile() const {
            old_.reclaimable() > scaled(committed_ * region_size_, vm.flags.share("G1HeapWastePercent"));
 }
 
+Count G1::least_per_mixed(Count candidates) const {
+    return divide_up(candidates, std::max<Count>(vm.flags.integer("G1MixedGCCountTarget"), 1));
+}
+
 bool G1::request_unloading_cycle() {
     if (!vm.flags.on("ClassUnloadingWithConcurrentMark") || !vm.flags.on("ClassUnloading")) return false;
     if (cycle_ == Cycle::none) {
@@ -86,7 +90,7 @@ void G1::cleanup() {
     if (vm.jdk.g1.prunes_candidates) {
         old_.prune_candidates(
             scaled(committed_ * region_size_, vm.flags.share("G1HeapWastePercent")),
-            divide_up(old_.candidates(), std::max<Count>(vm.flags.integer("G1MixedGCCountTarget"), 1)));
+            vm.jdk.g1.keeps_some_candidates ? least_per_mixed(old_.candidates()) : 0);
     }
     candidates_at_start_ = old_.candidates();
     if (mixing_is_worthwhile() || !vm.jdk.g1.marking_waits_for_mixed) {
@@ -104,11 +108,8 @@ void G1::collect_fully(std::string_view cause, bool clear_soft_references) {
     Pause pause = begin_pause(Pause::Kind::full, cause, vm.jdk.g1.parallel_full_gc ? workers() : 1);
     const Duration start = now();
     pause.aborts_cycle = cycle_ == Cycle::marking || cycle_ == Cycle::rebuilding;
-    if (pause.aborts_cycle) {
-        // The marking thread notices only after the pause, and until then no other cycle can start.
-        cycle_ = Cycle::clearing;
-        work_concurrently(vm.costs["concurrent_base"]);
-    }
+    cycle_ = Cycle::none;
+    wait_until(never);
     next_pauses_ = Pauses::young;
     marking_requested_ = false;
     trigger_.marking_led_nowhere();
@@ -117,9 +118,10 @@ void G1::collect_fully(std::string_view cause, bool clear_soft_references) {
     Space all;
     old_.move_all_to(all);
     young_.move_all_to(all);
-    eden_waste_ = 0;
+    eden_waste_ = survivor_waste_ = 0;
     const Census live = all.sweep(lifetimes);
     old_.fill(all);
+    old_.close_region();
     humongous_.free_dead(lifetimes);
     note_free_heap();
     commit(heap_sizing_.size_for(used_regions() * region_size_, committed_ * region_size_));

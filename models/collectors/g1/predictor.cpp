@@ -14,12 +14,13 @@ double predict(const DecayingAverage& history) {
     return history.mean() + 0.5 * std::max(history.deviation(), doubt);
 }
 
-PausePredictor::PausePredictor(Bytes region_size, int workers) : region_size_(region_size) {
+PausePredictor::PausePredictor(Bytes region_size, int workers, bool forgets_seed) : region_size_(region_size) {
     constexpr std::array<double, 8> nanos_per_byte{60, 30, 30, 15, 15, 10, 10, 9};
     constexpr std::array<double, 8> micros_per_region{300, 200, 200, 150, 150, 120, 120, 100};
     const auto column = static_cast<std::size_t>(std::min(workers, 8) - 1);
     fixed_.add(5e6);
-    per_byte_.add(nanos_per_byte[column]);
+    seed_per_byte_ = nanos_per_byte[column];
+    if (!forgets_seed) per_byte_.add(seed_per_byte_);
     per_region_.add(micros_per_region[column] * 1e3);
 }
 
@@ -29,32 +30,19 @@ void PausePredictor::record(double fixed_nanos, double copy_nanos, Bytes copied,
     if (young_regions > 0) per_region_.add(0);
 }
 
-void PausePredictor::record_survival(Count eden_regions, Bytes survived) {
-    while (bands_.empty() || bands_.back().end < eden_regions) {
-        const Count begin = bands_.empty() ? 0 : bands_.back().end;
-        bands_.push_back({.end = begin + 1 + begin / 4});
-        bands_.back().survival.add(seed_survival);
-        bands_.back().predicted = seed_survival;
-    }
-    for (Band& band : bands_) {
-        if (eden_regions == 0) break;
-        band.survival.add(ratio(survived, eden_regions * region_size_));
-        band.predicted = std::min(predict(band.survival), 1.0);
-        if (band.end >= eden_regions) break;
-    }
+void PausePredictor::record_survival(Count eden_regions, Bytes survived, double oldest_share) {
+    if (eden_regions == 0) return;
+    if (eden_regions > largest_eden_) oldest_survival_ = DecayingAverage();
+    largest_eden_ = std::max(largest_eden_, eden_regions);
+    survival_.add(ratio(survived, eden_regions * region_size_));
+    oldest_survival_.add(oldest_share);
 }
 
 Bytes PausePredictor::surviving(Count eden_regions) const {
-    double regions = 0;
-    double rate = seed_survival;
-    Count begin = 0;
-    for (const Band& band : bands_) {
-        rate = band.predicted;
-        if (band.end >= eden_regions) break;
-        regions += rate * real(band.end - begin);
-        begin = band.end;
-    }
-    return scaled(region_size_, regions + rate * real(eden_regions - begin));
+    if (survival_.samples() == 0) return scaled(eden_regions * region_size_, seed_survival);
+    const Count known = std::min(eden_regions, largest_eden_);
+    return scaled(region_size_, real(known) * std::min(predict(survival_), 1.0) +
+                                    real(eden_regions - known) * std::min(predict(oldest_survival_), 1.0));
 }
 
 double PausePredictor::eden_nanos(Count eden_regions) const {

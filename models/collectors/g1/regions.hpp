@@ -20,6 +20,7 @@ public:
 
     /// Empties `objects` into regions.
     void fill(Space& objects);
+    void close_region() { open_ = false; }
     void move_all_to(Space& other);
 
     /// Regions that exist now are judged by this marking; all in later ones counts as live.
