@@ -50,6 +50,7 @@ struct MetaspaceUsage {
     Bytes committed = 0;
     Bytes reserved = 0;
     Bytes high_water_mark = 0;
+    Bytes class_space_used = 0;
 };
 
 struct RunStarted {
@@ -178,6 +179,8 @@ struct OutOfMemory {
 
 struct RunEnded {
     Outcome outcome;
+    /// On the heap, since time 0.
+    Bytes allocated;
     HeapUsage heap;
     MetaspaceUsage metaspace;
 };

@@ -52,6 +52,7 @@ void Meter::on(Span when, const Event& event) {
                    [&](const RunEnded& ended) {
                        note(when, ended.metaspace);
                        if (when.to <= window_.to) note(ended.heap);
+                       if (window_.from == 0ns && when.to < window_.to) add("heap_allocated", real(ended.allocated));
                        finish(when.to, ended.outcome);
                    },
                    [](const auto&) {},
@@ -70,6 +71,7 @@ void Meter::note(Span when, const MetaspaceUsage& usage) {
             const Count from = metaspace_.*figure;
             raise(metric, real(std::max(from, from + scaled(usage.*figure - from, reached))));
         };
+        peak("class_space_peak_used", &MetaspaceUsage::class_space_used);
         peak("classes_peak", &MetaspaceUsage::classes);
         peak("metaspace_peak_used", &MetaspaceUsage::used);
         peak("metaspace_peak_committed", &MetaspaceUsage::committed);
@@ -94,6 +96,7 @@ void Meter::note(Span when, const Pause& pause) {
     add("full_gcs", pause.kind == Pause::Kind::full ? 1 : 0);
     add("concurrent_cycles", pause.starts_cycle ? 1 : 0);
     add("metadata_gcs", pause.cause == cause::metadata ? 1 : 0);
+    if (pause.kind == Pause::Kind::full) sums_[Metric("heap_after_full_gc").row] = real(pause.after.used());
     note(pause.before);
     note(pause.after);
 }
@@ -134,7 +137,7 @@ void Meter::finish(Duration end, Outcome outcome) {
         const MetricSpec& spec = metric_table[row];
         const bool is_whole = spec.unit == MetricSpec::Unit::count || spec.unit == MetricSpec::Unit::bytes;
         const bool unknown = (spec.name.starts_with("latency") && latency_.weight() == 0) ||
-                             (spec.name.starts_with("heap_peak") && sums_[row] == 0);
+                             (spec.name.starts_with("heap_") && sums_[row] == 0);
         if (!unknown) metrics_.values[row] = is_whole ? std::round(sums_[row]) : sums_[row];
     }
 }

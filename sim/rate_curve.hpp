@@ -22,6 +22,8 @@ public:
 
     [[nodiscard]] double rate_at(Duration time) const;
     [[nodiscard]] Duration next_change(Duration time) const;
+    [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+    [[nodiscard]] Duration period() const { return period_; }
     [[nodiscard]] bool steady() const { return steps_.size() == 1; }
 
     /// How many arrivals are due by `time`.

@@ -12,7 +12,8 @@ Cms::Cms(const Context& context)
 }
 
 Outcome Cms::make_room(Bytes object_size) {
-    if (!goes_to_old(object_size) || heap_is_tight || !expand_old_for(object_size)) return Serial::make_room(object_size);
+    if (!goes_to_old(object_size) || heap_is_tight || !expand_old_for(object_size))
+        return Serial::make_room(object_size);
     after_direct_expansion();
     return Outcome::completed;
 }
@@ -36,7 +37,7 @@ void Cms::after_scavenge(const Pause& pause) {
     promoted_bytes_.add(real(pause.promoted));
     sampling_eden_ = true;
     if (pause.ran_out_of_space) old_capacity = old_limit;
-    --scavenges_until_caught_;
+    ++scavenges_in_preclean_;
     if (phase_ == Phase::idle || phase_ == Phase::precleaning) wait_until(now());
 }
 
@@ -83,6 +84,12 @@ void Cms::go_idle() {
     wait_until(now() + std::max<Duration>(wait, 10ms));
 }
 
+double Cms::young_scan_nanos(int workers) const {
+    return (vm.costs["cms_mark_per_young_byte"] * real(young.used()) +
+            vm.costs["cms_mark_per_young_object"] * young.live(lifetimes).objects) /
+           speedup(workers);
+}
+
 void Cms::initial_mark() {
     Pause pause = begin_pause(Pause::Kind::phase, "CMS Initial Mark", vm.jdk.parallel_initial_mark ? workers() : 1);
     pause.starts_cycle = true;
@@ -94,11 +101,9 @@ void Cms::initial_mark() {
     marked_ = lifetimes;
     // The young generation is a root, dead objects and all.
     classes.begin_marking(Coverage([this](const SpaceVisitor& visit) { visit(old); }));
-    end_pause(pause, vm.costs["cms_mark_base"] +
-                         vm.costs["cms_mark_per_young_byte"] * real(young.used()) / speedup(pause.workers));
+    end_pause(pause, vm.costs["cms_mark_base"] + young_scan_nanos(pause.workers));
     const Census live = old.live(marked_);
-    work_concurrently(vm.costs["concurrent_base"] + vm.costs["concurrent_mark_per_object"] * live.objects +
-                      vm.costs["concurrent_per_class"] * real(classes.usage().classes));
+    work_concurrently(vm.costs["concurrent_base"] + vm.costs["concurrent_mark_per_object"] * live.objects);
 }
 
 /// The collector sees eden by whole allocation buffers, of which each thread gets about fifty between scavenges.
@@ -112,13 +117,15 @@ void Cms::begin_preclean() {
     phase_ = Phase::precleaning;
     sampling_eden_ = eden_occupancy() < vm.flags.share("CMSScheduleRemarkEdenPenetration") / 5;
     preclean_deadline_ = now() + vm.flags.millis("CMSMaxAbortablePrecleanTime");
-    scavenges_until_caught_ = real(vary(vm.costs["cms_preclean_scavenges"] * 1e6, 3).count()) / 1e6;
+    preclean_gets_lucky_ = now() + vary(vm.costs["cms_preclean_luck"], 3);
+    scavenges_in_preclean_ = 0;
     preclean();
 }
 
 void Cms::preclean() {
     const bool midway = sampling_eden_ && eden_occupancy() > vm.flags.share("CMSScheduleRemarkEdenPenetration");
-    if (midway || scavenges_until_caught_ <= 0 || now() >= preclean_deadline_ || !promotion_likely_fits(old_limit)) {
+    const bool lucky = scavenges_in_preclean_ >= 2 && now() >= preclean_gets_lucky_;
+    if (midway || lucky || now() >= preclean_deadline_ || !promotion_likely_fits(old_limit)) {
         return remark();
     }
     wait_until(now() + std::max<Duration>(from_nanos(vm.costs["cms_preclean_interval"]), 1ms));
@@ -134,7 +141,7 @@ void Cms::remark() {
     marked_.learn_unloaded(lifetimes);
     end_pause(pause, vm.costs["cms_remark_base"] + unloading_nanos(unloaded) +
                          vm.costs["cms_remark_per_class"] * real(classes.usage().classes) +
-                         vm.costs["cms_mark_per_young_byte"] * real(young.used()) / speedup(pause.workers));
+                         young_scan_nanos(pause.workers));
     // One thread sweeps, however many mark.
     background() = {
         .threads = 1,

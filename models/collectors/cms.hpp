@@ -28,6 +28,7 @@ private:
 
     [[nodiscard]] bool cycle_is_due() const;
     [[nodiscard]] double eden_occupancy() const;
+    [[nodiscard]] double young_scan_nanos(int workers) const;
     void poll();
     void initial_mark();
     void begin_preclean();
@@ -45,7 +46,8 @@ private:
     bool sampling_eden_ = false;
     Duration preclean_deadline_{};
     /// When scavenges come faster than it looks, preclean sees a full eden only by luck.
-    double scavenges_until_caught_ = 0;
+    Duration preclean_gets_lucky_{};
+    int scavenges_in_preclean_ = 0;
     bool metadata_pressure_ = false;
     bool explicit_request_ = false;
     bool expanded_for_allocation_ = false;

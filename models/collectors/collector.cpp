@@ -39,7 +39,8 @@ Duration Collector::end_pause(Pause& pause, double nanos) {
 
 Duration Collector::vary(double nanos, double spread) {
     // Like real pauses: seldom much shorter than usual, sometimes much longer.
-    return from_nanos(noise_ > 0 ? nanos * slowdown_ * (1 + std::min(noise_ * spread, 1.0) * (random_.exponential() - 1)) : nanos);
+    return from_nanos(
+        noise_ > 0 ? nanos * slowdown_ * (1 + std::min(noise_ * spread, 1.0) * (random_.exponential() - 1)) : nanos);
 }
 
 int Collector::workers() const {
@@ -68,7 +69,10 @@ double Collector::young_nanos(const PauseCosts& costs, const Census& copied, int
 double Collector::full_nanos(const PauseCosts& costs, const Census& live, Count unloaded, int workers) const {
     const double traced = costs.per_byte * real(live.bytes) + costs.per_object * live.objects +
                           costs.per_class * real(classes.usage().classes);
-    return costs.base + traced / speedup(workers) + unloading_nanos(unloaded);
+    const Bytes permgen = vm.jdk.metadata == JdkProfile::Metadata::permgen ? classes.usage().used : 0;
+    const double metadata =
+        vm.costs["full_per_loader"] * real(loaders_before_) + vm.costs["permgen_per_byte"] * real(permgen);
+    return costs.base + traced / speedup(workers) + metadata + unloading_nanos(unloaded);
 }
 
 double Collector::unloading_nanos(Count unloaded) const { return vm.costs["unload_per_class"] * real(unloaded); }
@@ -79,6 +83,7 @@ void Collector::work_concurrently(double nanos) {
 }
 
 Count Collector::unload_everywhere(bool clear_soft_references) {
+    loaders_before_ = classes.loaders();
     classes.begin_marking(Coverage());
     const Count unloaded = classes.finish_marking(clear_soft_references ? -1 : free_heap_, true);
     classes.purge();

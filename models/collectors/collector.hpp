@@ -116,6 +116,8 @@ protected:
 private:
     Background background_;
     Bytes free_heap_;
+    /// When the last full collection began.
+    Count loaders_before_ = 0;
     double noise_;
     Random random_;
     /// Of this whole run, as when a machine has a bad day.

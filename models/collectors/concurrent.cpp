@@ -107,11 +107,10 @@ void ConcurrentCompactor::end_marking() {
     if (cycle_.covers_old) {
         unloaded = classes.finish_marking(cycle_.clears_soft_references ? -1 : free_heap(), traits_.unloads);
         marked_.learn_unloaded(lifetimes);
-        if (traits_.resizes_metaspace_before_purge) classes.resize_metaspace();
     }
     phase_ = Phase::moving;
     work_concurrently(vm.costs["concurrent_base"] + traits_.move_per_object * live_.objects +
-                      unloading_nanos(unloaded));
+                      traits_.unload_per_class * real(unloaded));
 }
 
 void ConcurrentCompactor::end_cycle() {
@@ -120,7 +119,7 @@ void ConcurrentCompactor::end_cycle() {
     if (cycle_.covers_old) {
         old.sweep(marked_);
         classes.purge();
-        if (!traits_.resizes_metaspace_before_purge) classes.resize_metaspace();
+        classes.resize_metaspace();
     }
     const Bytes old_freed = before.old - usage().old;
     if (traits_.generational) {
@@ -151,6 +150,12 @@ void ConcurrentCompactor::stall_until_done() {
         vm.timeline.stop_the_world(background().work, AllocationStall{});
         background_done();
     }
+}
+
+void ConcurrentCompactor::run_cycle_for_caller(const Cycle& cycle) {
+    stall_until_done();
+    begin_cycle(cycle);
+    if (cycle.cause != cause::system_gc) stall_until_done();
 }
 
 double ConcurrentCompactor::finish_at_once(const Cycle& otherwise) {

@@ -41,11 +41,11 @@ protected:
         Bytes capacity;
         bool generational;
         bool unloads;
-        bool resizes_metaspace_before_purge;
         bool logs_cause_on_cycle;
         double pause_nanos;
         double mark_per_object;
         double move_per_object;
+        double unload_per_class;
     };
 
     /// What cycles of one kind have taken and freed.
@@ -66,6 +66,8 @@ protected:
     void begin_cycle(const Cycle& cycle);
     /// The application waits until the cycle in progress, if any, has ended.
     void stall_until_done();
+    /// A whole cycle, after the one in progress. Only its caller waits for System.gc(), so that one stalls nobody.
+    void run_cycle_for_caller(const Cycle& cycle);
     /// Does the rest of the cycle in progress, or else all of `otherwise`, and says how much CPU time that takes.
     double finish_at_once(const Cycle& otherwise);
     void plan();

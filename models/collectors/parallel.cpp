@@ -95,7 +95,8 @@ void Parallel::compact_heap(std::string_view cause, bool clear_soft_references) 
     policy_.record_pause(true, {start, now()}, cause != cause::system_gc);
     if (!vm.flags.on("UseAdaptiveSizePolicy")) return;
     if (adapts(cause)) {
-        policy_.adapt_eden(young.used(), eden_capacity, vm.flags.integer("MaxNewSize") - from_.size() - to_.size(), now());
+        policy_.adapt_eden(young.used(), eden_capacity, vm.flags.integer("MaxNewSize") - from_.size() - to_.size(),
+                           now());
         policy_.adapt_headroom(old.used(), old_limit, eden_capacity, now());
         policy_.decay_growth(true);
     }

@@ -14,11 +14,11 @@ Shenandoah::Shenandoah(const Context& context)
                                     .capacity = scaled(context.vm.flags.integer("MaxHeapSize"), 1 - evacuation_reserve),
                                     .generational = false,
                                     .unloads = context.vm.flags.on("ClassUnloadingWithConcurrentMark"),
-                                    .resizes_metaspace_before_purge = false,
-.logs_cause_on_cycle = false,
+                                    .logs_cause_on_cycle = false,
                                     .pause_nanos = context.vm.costs["shenandoah_pause"],
                                     .mark_per_object = context.vm.costs["shenandoah_mark_per_object"],
-                                    .move_per_object = context.vm.costs["shenandoah_move_per_object"]}) {
+                                    .move_per_object = context.vm.costs["shenandoah_move_per_object"],
+                                    .unload_per_class = context.vm.costs["shenandoah_unload_per_class"]}) {
     plan();
 }
 
@@ -44,21 +44,15 @@ bool Shenandoah::rescue(int attempt) {
         Pause pause = begin_pause(Pause::Kind::phase, "Degenerated GC", workers());
         end_pause(pause, finish_at_once({cause::allocation}) / speedup(pause.workers));
     } else if (attempt == 1) {
-        collect_fully(cause::allocation, true);
+        Pause pause = begin_pause(Pause::Kind::full, cause::allocation, workers());
+        end_pause(pause, finish_at_once({cause::allocation, true, true}) / speedup(pause.workers));
     }
     penalty_ = std::min<Count>(penalty_ + 10, 100);
     return attempt <= 1;
 }
 
-void Shenandoah::system_gc() {
-    if (!in_cycle()) begin_cycle({cause::system_gc, true, true});
-}
-
 void Shenandoah::collect_fully(std::string_view cause, bool clear_soft_references) {
-    Pause pause = begin_pause(Pause::Kind::full, cause, workers());
-    pause.aborts_cycle = in_cycle();
-    if (in_cycle()) finish_at_once({});
-    end_pause(pause, finish_at_once({cause, true, clear_soft_references}) / speedup(pause.workers));
+    run_cycle_for_caller({cause, true, clear_soft_references || cause == cause::system_gc});
 }
 
 }  // namespace jvmsim

@@ -10,7 +10,6 @@ class Shenandoah final : public ConcurrentCompactor {
 public:
     explicit Shenandoah(const Context& context);
 
-    void system_gc() override;
     void collect_fully(std::string_view cause, bool clear_soft_references) override;
 
 private:

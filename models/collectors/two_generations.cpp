@@ -24,7 +24,9 @@ void TwoGenerations::place(const Cohort& cohort, Bytes object_size) {
     (goes_to_old(object_size) ? old : young.eden()).add(cohort);
 }
 
-HeapUsage TwoGenerations::usage() const { return {young.used(), old.used(), young_capacity + old_capacity, young_capacity}; }
+HeapUsage TwoGenerations::usage() const {
+    return {young.used(), old.used(), young_capacity + old_capacity, young_capacity};
+}
 
 bool TwoGenerations::expand_old_for(Bytes bytes) {
     if (old.used() + bytes > old_capacity) {

@@ -22,11 +22,11 @@ Zgc::Zgc(const Context& context)
                                     .capacity = context.vm.flags.integer("MaxHeapSize") - headroom(context.vm),
                                     .generational = context.vm.flags.on("ZGenerational"),
                                     .unloads = context.vm.jdk.zgc.unloads_classes,
-                                    .resizes_metaspace_before_purge = true,
-.logs_cause_on_cycle = true,
+                                    .logs_cause_on_cycle = true,
                                     .pause_nanos = context.vm.costs["zgc_pause"],
                                     .mark_per_object = context.vm.costs["zgc_mark_per_object"],
-                                    .move_per_object = context.vm.costs["zgc_move_per_object"]}),
+                                    .move_per_object = context.vm.costs["zgc_move_per_object"],
+                                    .unload_per_class = context.vm.costs["zgc_unload_per_class"]}),
       generational_(vm.flags.on("ZGenerational")) {
     plan();
 }
@@ -81,15 +81,9 @@ bool Zgc::rescue(int attempt) {
 }
 
 void Zgc::collect_fully(std::string_view cause, bool clear_soft_references) {
-    stall_until_done();
-    if (generational_) {
-        // An extra young cycle first promotes everything, so that the old cycle can judge it.
-        begin_cycle({"", false, true});
-        stall_until_done();
-    }
-    begin_cycle({cause, true, clear_soft_references});
-    // Only the caller waits for System.gc().
-    if (cause != cause::system_gc) stall_until_done();
+    // An extra young cycle first promotes everything, so that the old cycle can judge it.
+    if (generational_) run_cycle_for_caller({"", false, true});
+    run_cycle_for_caller({cause, true, clear_soft_references});
 }
 
 }  // namespace jvmsim

@@ -32,6 +32,7 @@ void jdk8(JdkProfile& jdk) {
     jdk.most_tenuring_threshold = 15;
     jdk.metadata = Metadata::fixed_chunks;
     jdk.chunk_header = 40;
+    jdk.runs_log4j = true;
     jdk.parallel_initial_mark = true;
 }
 
@@ -52,6 +53,7 @@ void jdk11(JdkProfile& jdk) {
     jdk.server_collector = CollectorKind::g1;
     jdk.collector_conflict = "Multiple garbage collectors selected";
     jdk.checks_flag_ranges = true;
+    jdk.unified_logging = true;
     jdk.most_tenuring_threshold = 16;
     jdk.metadata = Metadata::merging_chunks;
     jdk.chunk_header = 64;
@@ -64,6 +66,7 @@ void jdk11(JdkProfile& jdk) {
     jdk.g1.marking_waits_for_mixed = true;
     jdk.g1.pauses_before_full = 1;
     jdk.g1.to_space_margin = 2.2;
+    jdk.g1.plab_waste = 0.05;
     jdk.g1.full_cause = "G1 Evacuation Pause";
 }
 

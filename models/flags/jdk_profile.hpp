@@ -42,6 +42,9 @@ struct JdkProfile {
     /// Objects mapped from the class data sharing archive, which start in old.
     Bytes archived_heap = 0;
 
+    bool unified_logging = false;
+    bool runs_log4j = false;
+
     // Flags and ergonomics
     std::map<std::string_view, double> flag_defaults;
     CollectorKind server_collector = CollectorKind::parallel;
@@ -91,6 +94,8 @@ struct JdkProfile {
         /// Eden is kept so small that this multiple of its predicted survivors would fit in the free regions.
         double to_space_margin = 1;
         Count pinned_archive_regions = 0;
+        /// The part of a region that each worker's promotion buffer leaves unused, as GC logs show it.
+        double plab_waste = 0.33;
         std::string_view full_cause = "Allocation Failure";
     } g1;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "sim/range_set.hpp"
@@ -20,9 +21,12 @@ struct Cohort {
 /// it makes them, and reports ranges as they die; collectors only ask what is live.
 class Lifetimes {
 public:
-    /// `metadata_roots`: loaders and class mirrors. Every collection finds these alive until they are unloaded.
-    SourceId add_source(Bytes object_size, bool metadata_roots = false) {
-        sources_.push_back({.object_size = object_size, .metadata_roots = metadata_roots});
+    /// Every collection finds a loader's objects alive until it is unloaded. The loader itself and its class mirrors
+    /// are roots of a young collection; its maps and arrays hang from them.
+    enum class Kind : std::uint8_t { ordinary, loader_roots, loader_data };
+
+    SourceId add_source(Bytes object_size, Kind kind = Kind::ordinary) {
+        sources_.push_back({.object_size = object_size, .kind = kind});
         return sources_.size() - 1;
     }
 
@@ -37,7 +41,7 @@ public:
     [[nodiscard]] std::size_t sources() const { return sources_.size(); }
     [[nodiscard]] Bytes made(SourceId source) const { return sources_[source].made; }
     [[nodiscard]] Bytes object_size(SourceId source) const { return sources_[source].object_size; }
-    [[nodiscard]] bool metadata_roots(SourceId source) const { return sources_[source].metadata_roots; }
+    [[nodiscard]] bool holds_roots(SourceId source) const { return sources_[source].kind == Kind::loader_roots; }
     [[nodiscard]] const RangeSet& dead(SourceId source) const { return sources_[source].dead; }
     [[nodiscard]] Bytes live(SourceId source) const { return made(source) - dead(source).size(); }
 
@@ -58,14 +62,14 @@ public:
     /// For a copy taken when marking began: the loaders that this marking unloaded are dead in it too.
     void learn_unloaded(const Lifetimes& now) {
         for (SourceId source = 0; source < sources_.size(); ++source) {
-            if (metadata_roots(source)) sources_[source].dead = now.dead(source);
+            if (sources_[source].kind != Kind::ordinary) sources_[source].dead = now.dead(source);
         }
     }
 
 private:
     struct Source {
         Bytes object_size;
-        bool metadata_roots;
+        Kind kind;
         Bytes made = 0;
         RangeSet dead{};
     };

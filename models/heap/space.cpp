@@ -38,7 +38,8 @@ Census Space::live(const Lifetimes& lifetimes) const {
 
 double Space::live_share_of_oldest(const Lifetimes& lifetimes) const {
     Bytes live = 0;
-    for (const auto& [source, bytes] : cohorts_) live += bytes.size() * lifetimes.live({source, {bytes.begin, bytes.begin + 1}});
+    for (const auto& [source, bytes] : cohorts_)
+        live += bytes.size() * lifetimes.live({source, {bytes.begin, bytes.begin + 1}});
     return ratio(live, used_);
 }
 

@@ -46,10 +46,10 @@ void YoungGeneration::overflow(const Lifetimes& lifetimes, Bytes excess, Space& 
     for (const bool roots : {false, true}) {
         Bytes unvisited = 0;
         for (SourceId source = 0; source < sizes.size(); ++source) {
-            if (lifetimes.metadata_roots(source) == roots) unvisited += sizes[source];
+            if (lifetimes.holds_roots(source) == roots) unvisited += sizes[source];
         }
         for (SourceId source = 0; source < sizes.size() && excess > 0; ++source) {
-            if (lifetimes.metadata_roots(source) != roots || sizes[source] == 0) continue;
+            if (lifetimes.holds_roots(source) != roots || sizes[source] == 0) continue;
             Bytes share = std::min(sizes[source], scaled(excess, ratio(sizes[source], unvisited)));
             unvisited -= sizes[source];
             excess -= share;

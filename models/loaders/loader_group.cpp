@@ -4,24 +4,34 @@
 
 namespace jvmsim {
 
+namespace {
+
+/// A ClassLoader or a Class object.
+constexpr Bytes root_object = 100;
+
+}  // namespace
+
 Count classes_within(Bytes room, double footprint) {
     return std::max<Count>(whole(real(std::max({room - 512 * kib, room / 2, 8 * kib})) / footprint), 1);
 }
 
 LoaderGroup::LoaderGroup(const Spec& spec, Memory& memory)
-    : memory_(memory),
-      classes_each_(spec.classes_each),
-      heap_each_(std::max<Bytes>(spec.heap + spec.layout.heap * spec.classes_each, 16)),
-      garbage_each_(spec.garbage),
-      source_(memory.lifetimes.add_source(64, true)) {
+    : memory_(memory), classes_each_(spec.classes_each), garbage_each_(spec.garbage) {
+    const Bytes heap = spec.heap + spec.layout.heap * spec.classes_each;
+    const Bytes roots =
+        std::clamp<Bytes>(heap, 16, root_object * (spec.classes_each + (spec.size == LoaderSize::anonymous ? 0 : 1)));
+    objects_ = {{{memory.lifetimes.add_source(64, Lifetimes::Kind::loader_roots), roots},
+                 {memory.lifetimes.add_source(64, Lifetimes::Kind::loader_data), std::max<Bytes>(heap - roots, 0)}}};
     const auto rehearse = [&](Arena& arena, Area area, std::span<const Bytes> blocks) {
-        used_each_ += arena.allocate(blocks, classes_each_, [&](Bytes size, Count index) {
-            auto kind = std::ranges::find_if(
-                kinds_, [&](const Kind& known) { return known.ledger.area() == area && known.ledger.size() == size; });
-            if (kind == kinds_.end()) kind = kinds_.insert(kind, {ChunkLedger(area, size), {}});
-            kind->taken_at.push_back(index);
-            chunks_each_ += size;
-        });
+        used_each_[static_cast<std::size_t>(area)] =
+            arena.allocate(blocks, classes_each_, [&](Bytes size, Count index) {
+                auto kind = std::ranges::find_if(kinds_, [&](const Kind& known) {
+                    return known.ledger.area() == area && known.ledger.size() == size;
+                });
+                if (kind == kinds_.end()) kind = kinds_.insert(kind, {ChunkLedger(area, size), {}});
+                kind->taken_at.push_back(index);
+                chunks_each_ += size;
+            });
     };
     Arena klass(memory.vm.jdk, Area::klass, spec.size);
     Arena non_class(memory.vm.jdk, Area::non_class, spec.size);
@@ -44,15 +54,18 @@ Bytes LoaderGroup::share(Bytes each, Count classes) const {
 
 bool LoaderGroup::define(Count classes) {
     const Count total = defined_ + classes;
-    if (!memory_.discard(share(garbage_each_, total) - share(garbage_each_, defined_)) ||
-        !memory_.allocate_up_to(source_, share(heap_each_, total))) {
-        return false;
+    if (!memory_.discard(share(garbage_each_, total) - share(garbage_each_, defined_))) return false;
+    for (const Objects& objects : objects_) {
+        if (!memory_.allocate_up_to(objects.source, share(objects.each, total))) return false;
     }
     for (Kind& kind : kinds_) {
         const auto in_last = std::ranges::lower_bound(kind.taken_at, total % classes_each_) - kind.taken_at.begin();
         if (!kind.ledger.take_up_to(total / classes_each_ * std::ssize(kind.taken_at) + in_last, memory_)) return false;
     }
-    memory_.metaspace.add_used(share(used_each_, total) - share(used_each_, defined_));
+    for (const Area area : {Area::non_class, Area::klass}) {
+        const Bytes each = used_each_[static_cast<std::size_t>(area)];
+        memory_.metaspace.add_used(area, share(each, total) - share(each, defined_));
+    }
     memory_.metaspace.add_classes(classes);
     loaded_.add({finished(), total / classes_each_});
     defined_ = total;
@@ -68,8 +81,9 @@ Count LoaderGroup::classes_before_collection() const {
 
 RangeSet LoaderGroup::within(const Coverage& coverage) const {
     RangeSet loaders;
-    for (const Range bytes : coverage.of(source_)) {
-        loaded_.for_each_within({divide_up(bytes.begin, heap_each_), bytes.end / heap_each_},
+    const Objects& roots = objects_.front();
+    for (const Range bytes : coverage.of(roots.source)) {
+        loaded_.for_each_within({divide_up(bytes.begin, roots.each), bytes.end / roots.each},
                                 [&](Range part) { loaders.add(part); });
     }
     return loaders;
@@ -78,7 +92,8 @@ RangeSet LoaderGroup::within(const Coverage& coverage) const {
 void LoaderGroup::unload(Range loaders) {
     loaded_.remove(loaders);
     unloaded_.add(loaders);
-    memory_.lifetimes.die(source_, {loaders.begin * heap_each_, loaders.end * heap_each_});
+    for (const auto& [source, each] : objects_)
+        memory_.lifetimes.die(source, {loaders.begin * each, loaders.end * each});
     memory_.metaspace.add_classes(-loaders.size() * classes_each_);
 }
 
@@ -89,7 +104,9 @@ void LoaderGroup::purge() {
             kind.ledger.release({loaders.begin * each, loaders.end * each}, memory_.metaspace);
         }
     }
-    memory_.metaspace.add_used(-unloaded_.size() * used_each_);
+    for (const Area area : {Area::non_class, Area::klass}) {
+        memory_.metaspace.add_used(area, -unloaded_.size() * used_each_[static_cast<std::size_t>(area)]);
+    }
     unloaded_ = {};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "models/loaders/chunk_ledger.hpp"
@@ -27,14 +28,16 @@ public:
 
     /// How many classes are likely to fit before the next metadata collection; at least one.
     [[nodiscard]] Count classes_before_collection() const;
-    [[nodiscard]] double heap_per_class() const { return ratio(heap_each_ + garbage_each_, classes_each_); }
+    [[nodiscard]] double heap_per_class() const {
+        return ratio(objects_[0].each + objects_[1].each + garbage_each_, classes_each_);
+    }
 
     /// The loaders that have all their classes. One that is still being filled is held by its thread.
     [[nodiscard]] Count finished() const { return defined_ / classes_each_; }
     [[nodiscard]] Count classes_each() const { return classes_each_; }
     [[nodiscard]] const RangeSet& loaded() const { return loaded_; }
 
-    /// The loaded ones whose objects all lie in the covered part of the heap.
+    /// The loaded ones whose loader object and class mirrors all lie in the covered part of the heap.
     [[nodiscard]] RangeSet within(const Coverage& coverage) const;
 
     /// Their objects die now; their chunks go back at the next purge.
@@ -48,15 +51,21 @@ private:
         std::vector<Count> taken_at;
     };
 
+    struct Objects {
+        SourceId source;
+        Bytes each;
+    };
+
     [[nodiscard]] Bytes share(Bytes each, Count classes) const;
 
     Memory& memory_;
     Count classes_each_;
-    Bytes heap_each_;
     Bytes garbage_each_;
-    Bytes used_each_ = 0;
+    /// In each area.
+    std::array<Bytes, 2> used_each_{};
     Bytes chunks_each_ = 0;
-    SourceId source_;
+    /// The roots, and then what hangs from them.
+    std::array<Objects, 2> objects_{};
     std::vector<Kind> kinds_;
     Count defined_ = 0;
     RangeSet loaded_;

@@ -14,6 +14,7 @@ Bytes Memory::allocate_some(SourceId source, Bytes size) {
     }
     const Bytes placed = size <= room ? size : align_down(room, object_size);
     collector->place(lifetimes.make(source, placed), object_size);
+    allocated += placed;
     return placed;
 }
 

@@ -15,6 +15,7 @@ struct Memory {
     /// For what is dead as soon as it is made.
     SourceId garbage = lifetimes.add_source(64);
     Outcome error = Outcome::completed;
+    Bytes allocated = 0;
 
     [[nodiscard]] bool failed() const { return error != Outcome::completed; }
 

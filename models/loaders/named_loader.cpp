@@ -7,7 +7,7 @@ namespace jvmsim {
 NamedLoader::NamedLoader(const LoaderSpec& spec, Memory& memory)
     : spec_(spec),
       memory_(memory),
-      source_(memory.lifetimes.add_source(64, true)),
+      source_(memory.lifetimes.add_source(64, Lifetimes::Kind::loader_roots)),
       arenas_{Arena(memory.vm.jdk, Area::non_class, LoaderSize::standard),
               Arena(memory.vm.jdk, Area::klass, LoaderSize::standard)} {}
 
@@ -32,14 +32,16 @@ bool NamedLoader::allocate(const ClassLayout& layout, Count count) {
         return advanced[static_cast<std::size_t>(area)].allocate(
             blocks, count, [&](Bytes size, Count /*class_index*/) { ++wanted[{area, size}]; });
     };
-    const Bytes used = fill(Area::non_class, layout.blocks) + fill(class_area, {&layout.klass, 1});
+    const Bytes used = fill(Area::non_class, layout.blocks);
+    const Bytes class_used = fill(class_area, {&layout.klass, 1});
     for (const auto& [kind, chunks] : wanted) {
         Holding& holding = holdings_.try_emplace(kind, Holding{ChunkLedger(kind.first, kind.second)}).first->second;
         if (!holding.ledger.take_up_to(holding.needed + chunks, memory_)) return false;
     }
     for (const auto& [kind, chunks] : wanted) holdings_.at(kind).needed += chunks;
     arenas_ = advanced;
-    memory_.metaspace.add_used(used);
+    memory_.metaspace.add_used(Area::non_class, used);
+    memory_.metaspace.add_used(class_area, class_used);
     return true;
 }
 

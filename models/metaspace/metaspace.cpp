@@ -73,6 +73,7 @@ Metaspace::Metaspace(Vm& vm, CollectorKind collector, const JdkProfile::BareJvm&
       stores_(make_stores(vm, started)),
       mark_(mark_rules(vm, collector, committed()), committed()),
       used_(started.metaspace_used),
+      class_space_used_(has_class_space() ? started.class_space_used : 0),
       classes_(started.classes),
       soft_classes_(std::min(started.soft_classes, started.classes)) {
     // A JVM that outgrew MetaspaceSize while starting has collected since, and raised its mark.
@@ -96,7 +97,7 @@ MetaspaceUsage Metaspace::usage() const {
         const bool unlowered = !vm_.jdk.reserves_lowered_class_space && !vm_.flags.given("CompressedClassSpaceSize");
         reserved += unlowered ? gib : stores_[1]->reserved();
     }
-    return {classes_, used_, committed(), reserved, mark_.value()};
+    return {classes_, used_, committed(), reserved, mark_.value(), class_space_used_};
 }
 
 Bytes Metaspace::room(Area area, Bytes size) const {

@@ -30,7 +30,10 @@ public:
     /// Whether class structures have an area of their own.
     [[nodiscard]] bool has_class_space() const { return stores_[1] != nullptr; }
 
-    void add_used(Bytes bytes) { used_ += bytes; }
+    void add_used(Area area, Bytes bytes) {
+        used_ += bytes;
+        if (area == Area::klass) class_space_used_ += bytes;
+    }
     void add_classes(Count classes) { classes_ += classes; }
     /// A collection that cleared soft references has unloaded the JDK's own LambdaForms. Says how many.
     Count drop_soft_classes();
@@ -54,6 +57,7 @@ private:
     std::array<std::unique_ptr<ChunkStore>, 2> stores_;
     HighWaterMark mark_;
     Bytes used_;
+    Bytes class_space_used_;
     Count classes_;
     Count soft_classes_;
 };

@@ -256,6 +256,7 @@ public:
         const double depth = real(std::ssize(op.enclosing));
         nanos_ = extended_ ? costs["log_extended"] + depth * costs["log_extended_per_frame"]
                            : costs["log_plain"] + depth * costs["log_plain_per_frame"];
+        nanos_ += costs["log_event"];
         garbage_ = extended_ ? costs["log_extended_garbage"] + depth * costs["log_extended_garbage_per_frame"]
                              : costs["log_plain_garbage"] + depth * costs["log_plain_garbage_per_frame"];
         if (extended_) {

@@ -13,9 +13,10 @@ Application::Application(const Scenario& scenario, Jvm& jvm)
     }
 }
 
-Application::Passes Application::run(std::size_t begin, std::size_t end, Count passes, double frames) {
+Application::Passes Application::run(std::size_t begin, std::size_t end, Count passes, double frames,
+                                     std::size_t stop) {
     Passes result{passes};
-    for (std::size_t index = begin; index < end; index = program_.ops[index].end) {
+    for (std::size_t index = begin; index < std::min(end, stop); index = program_.ops[index].end) {
         const Op& op = program_.ops[index];
         const Count runs = gates_[index].hits(passes);
         if (runs == 0) continue;
@@ -26,7 +27,7 @@ Application::Passes Application::run(std::size_t begin, std::size_t end, Count p
         result.nanos += done.nanos;
         if (invokes && reached == asked) {
             asked = runs * op.units;
-            const Passes inner = run(index + 1, op.end, asked, frames + ratio(done.through_accessor, asked));
+            const Passes inner = run(index + 1, op.end, asked, frames + ratio(done.through_accessor, asked), stop);
             reached = inner.done;
             result.nanos += inner.nanos;
         }

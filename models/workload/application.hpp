@@ -28,8 +28,8 @@ public:
     };
 
     /// Goes through a list of ops `passes` times, one op after the other: all the runs of the first, then all of
-    /// the second. `frames` is the mean number of accessor frames around the list.
-    Passes run(std::size_t begin, std::size_t end, Count passes, double frames);
+    /// the second. `frames` is the mean number of accessor frames around the list. No op from `stop` on is run.
+    Passes run(std::size_t begin, std::size_t end, Count passes, double frames, std::size_t stop = ~std::size_t{0});
 
     /// What each op costs at this moment.
     [[nodiscard]] std::vector<OpCost> costs() const;

@@ -32,6 +32,7 @@ public:
             if (!leaper_.empty()) leaper_.absorb_pause();
         }
         scheduler_.freeze_until(std::min(timeline_.now(), timeline_.end()));
+        if (alive_) leaper_.begin_those_under_way();
         threads_.report_blocked();
         report_cpu();
         // Observers may read the leaper's samples until they hear of the end.
@@ -90,11 +91,16 @@ private:
         cpu_reported_at_ = scheduler_.now();
     }
 
-    Action::Done perform(std::size_t op, Count units, double frames) override {
+    Action::Done perform(std::size_t op, Count units) override {
         Action& action = application_.action(op);
         const Count asked = std::min(units, action.slice());
-        const Action::Done done = action.run(asked, frames);
+        const Action::Done done = action.run(asked, 0);
         return done.units < asked ? Action::Done{} : done;
+    }
+
+    bool searched(std::size_t op) override {
+        application_.action(op).run(0, 1);
+        return !jvm_.memory().failed();
     }
 
     Action::Done perform_calls(std::size_t op, Count calls) override {

@@ -30,6 +30,10 @@ public:
     [[nodiscard]] double offered(Duration now) const;
     [[nodiscard]] bool behind(Duration now) const { return spec_.rate && due(now) - progress_ > tolerance; }
 
+    [[nodiscard]] Count under_way(Duration now) const {
+        return std::clamp<Count>(whole(due(now) - progress_), 0, spec_.threads - 1);
+    }
+
     /// When its rate changes, its backlog empties or its count is reached.
     [[nodiscard]] Duration next_change(Duration now, const Pace& pace) const;
     /// When it will have done so many more iterations.

@@ -48,7 +48,7 @@ bool Jvm::survive_error() {
 
 void Jvm::finish() {
     const Duration end = std::min(timeline().now(), timeline().end());
-    timeline().emit({end, end}, RunEnded{memory_.error, collector_->usage(), usage()});
+    timeline().emit({end, end}, RunEnded{memory_.error, memory_.allocated, collector_->usage(), usage()});
 }
 
 void Jvm::note_covered(const Coverage& coverage, std::vector<RangeSet>& covered) const {

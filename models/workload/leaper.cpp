@@ -224,6 +224,16 @@ bool Leaper::leap_to(Duration time) {
     return alive;
 }
 
+void Leaper::begin_those_under_way() {
+    const Program& program = application_.program();
+    for (const Flow& flow : flows_) {
+        const Program::Routine& routine = program.routines[flow.activity()];
+        std::size_t first_wait = routine.begin;
+        while (first_wait < routine.end && program.ops[first_wait].kind == Op::Kind::invoke) ++first_wait;
+        application_.run(routine.begin, routine.end, flow.under_way(now_), 0, first_wait);
+    }
+}
+
 void Leaper::absorb_pause(bool own) {
     const Span pause{now_, timeline_.now()};
     if (pause.length() == 0ns || current_ == nullptr) return;

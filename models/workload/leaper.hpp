@@ -29,6 +29,9 @@ public:
     /// Runs the iterations up to `time`, which is no later than planned. False if an error has ended the run.
     bool leap_to(Duration time);
 
+    /// At the end of the run: iterations that wait inside a pool have made their opening calls already.
+    void begin_those_under_way();
+
     /// Takes note of any time for which the world has been stopped.
     void absorb_pause() { absorb_pause(false); }
 

@@ -46,13 +46,17 @@ void append(std::vector<Op>& ops, const std::vector<Step>& steps, const Op& oute
 }  // namespace
 
 Program::Program(const Scenario& source) : scenario(source) {
-    // Going round the loop takes a little time, so an activity that runs back to back always makes progress.
+    // Even an iteration in which no step runs takes a little time, so the clock always moves.
     static const std::vector<Step> loop_overhead{{.action = Wait{.time = 20ns}}};
     for (std::size_t activity = 0; activity < source.activities.size(); ++activity) {
         const std::size_t begin = ops.size();
         const Op top{.step = nullptr, .activity = activity};
         append(ops, source.activities[activity].steps, top);
-        if (!source.activities[activity].rate) append(ops, loop_overhead, top);
+        const bool takes_time = std::ranges::any_of(source.activities[activity].steps, [](const Step& step) {
+            const auto* const wait = std::get_if<Wait>(&step.action);
+            return step.every == 1 && step.chance >= 1 && (wait == nullptr || wait->time >= 10ns);
+        });
+        if (!takes_time) append(ops, loop_overhead, top);
         routines.push_back({begin, ops.size()});
     }
 }

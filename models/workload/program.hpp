@@ -38,7 +38,9 @@ struct ClassSearch {
     /// Zero if the context loader is the application loader.
     double context_nanos;
 
-    [[nodiscard]] double nanos() const { return (direct_attempts + 1) * app_nanos + context_nanos; }
+    [[nodiscard]] double direct_nanos() const { return direct_attempts * app_nanos; }
+    [[nodiscard]] double through_context_nanos() const { return app_nanos + context_nanos; }
+    [[nodiscard]] double nanos() const { return direct_nanos() + through_context_nanos(); }
 };
 
 /// The steps of all activities, ready to run.

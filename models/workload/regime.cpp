@@ -70,9 +70,8 @@ double Regime::utilisation() {
         const ClassSearch& search = program_.routines[activity].search;
         const double searches = throughput(activity) * demands_[activity].searches * 1e-9;
         cpu += throughput(activity) * demands_[activity].cpu;
-        locks[0] += searches * (ClassSearch::direct_attempts + 1) * search.app_nanos;
-        if (search.context_loader != 0)
-            locks[search.context_loader] += searches * (search.app_nanos + search.context_nanos);
+        locks[0] += searches * search.direct_nanos();
+        locks[search.context_loader] += searches * search.through_context_nanos();
     }
     utilisation_ = cpu / std::max(cpus_ - load_.outsiders * outsider_speed(), 1e-3);
     for (std::size_t loader = 0; loader < loaders.size(); ++loader) {

@@ -33,7 +33,7 @@ Regime::Rig::Rig(const Program& program, const Load& load, int cpus, bool even)
     random_.make_even();
 }
 
-Action::Done Regime::Rig::perform(std::size_t op, Count units, double /*frames*/) {
+Action::Done Regime::Rig::perform(std::size_t op, Count units) {
     const OpCost& cost = load_.costs[op];
     const Step& step = *program_.ops[op].step;
     const auto* invoke = std::get_if<Invoke>(&step.action);

@@ -24,7 +24,7 @@ public:
     [[nodiscard]] const Scheduler& scheduler() const { return scheduler_; }
 
 private:
-    Action::Done perform(std::size_t op, Count units, double frames) override;
+    Action::Done perform(std::size_t op, Count units) override;
     Action::Done perform_calls(std::size_t op, Count calls) override;
     [[nodiscard]] Duration now() const override { return std::max(scheduler_.now(), paused_until_); }
     void finished(std::size_t activity, Duration latency, Duration blocked) override;

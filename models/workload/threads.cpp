@@ -113,7 +113,7 @@ void Threads::end_iteration(Thread& thread) {
 }
 
 bool Threads::lose_iteration(Thread& thread) {
-    halted_ = !host_.lost_iteration();
+    halted_ = !host_.lost_iteration() || scheduler_.now() >= end_;
     thread.frames.clear();
     thread.units_left = 0;
     end_iteration(thread);
@@ -161,10 +161,9 @@ bool Threads::perform(TaskId task, Thread& thread, const Op& op) {
     const bool invokes = op.kind == Op::Kind::invoke;
     const bool enters = invokes && thread.units_left == 0;
     if (thread.units_left == 0) thread.units_left = op.units;
-    const auto frames =
-        op.kind == Op::Kind::log_extended ? std::ranges::count_if(thread.frames, &Frame::in_accessor) : 0;
+
     const Action::Done done = invokes && !enters ? host_.perform_calls(index, thread.units_left)
-                                                 : host_.perform(index, enters ? 1 : thread.units_left, real(frames));
+                                                 : host_.perform(index, enters ? 1 : thread.units_left);
     scheduler_.freeze_until(host_.now());
     if (done.units == 0) return lose_iteration(thread);
     if (!enters) {
@@ -176,11 +175,11 @@ bool Threads::perform(TaskId task, Thread& thread, const Op& op) {
         thread.frames.push_back({index, op.units, done.through_accessor, done.method});
     }
     if (thread.units_left == 0) thread.op = invokes && !enters ? op.end : index + 1;
-    if (frames > 0) {
+    if (op.kind == Op::Kind::log_extended) {
         thread.state = State::searching;
         thread.search_frame = 0;
     }
-    return compute(task, done.nanos);
+    return compute(task, std::max(done.nanos, 1.0));
 }
 
 bool Threads::search(TaskId task, Thread& thread) {
@@ -194,22 +193,18 @@ bool Threads::search(TaskId task, Thread& thread) {
     const Frame& frame = thread.frames[thread.search_frame];
     const ClassSearch& plan = program_.routines[pools_[thread.pool].crew.activity].search;
     constexpr std::size_t app = 0;
-    const bool has_context = plan.context_loader != app;
     switch (thread.search_stage++) {
-        case 0: return !has_context || acquire(task, plan.context_loader, frame);
-        case 1: return acquire(task, app, frame);
-        case 2: return compute(task, plan.app_nanos);
-        case 3: release(app, frame); return compute(task, plan.context_nanos);
-        case 4:
-            if (has_context) release(plan.context_loader, frame);
-            return acquire(task, app, frame);
-        case 5: return compute(task, ClassSearch::direct_attempts * plan.app_nanos);
-        default:
-            release(app, frame);
-            thread.search_stage = 0;
-            ++thread.search_frame;
-            return true;
+        case 0: return acquire(task, app, frame);
+        case 1: return compute(task, plan.direct_nanos());
+        case 2: release(app, frame); return acquire(task, plan.context_loader, frame);
+        case 3: return compute(task, plan.through_context_nanos());
+        default: release(plan.context_loader, frame);
     }
+    thread.search_stage = 0;
+    ++thread.search_frame;
+    const bool had_memory = host_.searched(thread.op - 1);
+    scheduler_.freeze_until(host_.now());
+    return had_memory || lose_iteration(thread);
 }
 
 /// An ordinary loader is its own lock. A parallel-capable one has a lock for each name, so threads queue only when

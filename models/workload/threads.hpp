@@ -19,7 +19,9 @@ public:
         virtual ~Host() = default;
 
         /// Runs some of an op's `units`. None means that the iteration is lost.
-        virtual Action::Done perform(std::size_t op, Count units, double frames) = 0;
+        virtual Action::Done perform(std::size_t op, Count units) = 0;
+        /// A `log_exception` op has searched for one frame's class. False if the iteration is lost.
+        virtual bool searched(std::size_t /*op*/) { return true; }
         /// Runs the inner steps of a batchable `invoke` for some of its calls.
         virtual Action::Done perform_calls(std::size_t op, Count calls) = 0;
         /// Later than the scheduler's clock after a pause.

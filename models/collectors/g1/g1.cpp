@@ -10,14 +10,18 @@ G1::G1(const Context& context)
       old_(region_size_),
       humongous_(region_size_),
       filler_(lifetimes.add_source(region_size_)),
-      predictor_(region_size_, static_cast<int>(std::min<Count>(vm.flags.integer("ParallelGCThreads"), 8)), vm.jdk.g1.forgets_seed_cost),
+      predictor_(region_size_, static_cast<int>(std::min<Count>(vm.flags.integer("ParallelGCThreads"), 8)),
+                 vm.jdk.g1.forgets_seed_cost),
       young_sizing_(vm, predictor_),
       heap_sizing_(vm),
       trigger_(vm.flags) {
     size_young();
 }
 
-HeapUsage G1::usage() const { return {young_.used(), old_.used() + humongous_.used(), committed_ * region_size_, young_target_.regions * region_size_}; }
+HeapUsage G1::usage() const {
+    return {young_.used(), old_.used() + humongous_.used(), committed_ * region_size_,
+            young_target_.regions * region_size_};
+}
 
 Count G1::used_regions() const { return eden_regions() + survivor_regions() + tenured_regions(); }
 
@@ -36,8 +40,7 @@ bool G1::place_in_old(const Cohort& cohort) {
 
 Count G1::eden_limit() const {
     const Count free = committed_ - used_regions();
-    return std::min(
-        {young_target_.regions - survivor_regions(), eden_regions() + free, eden_before_preventive_});
+    return std::min({young_target_.regions - survivor_regions(), eden_regions() + free, eden_before_preventive_});
 }
 
 /// An object never spans two regions, so on average half of one is lost at the end of each.
@@ -115,8 +118,8 @@ void G1::evacuate(std::string_view cause) {
     classes.scavenge(young_.coverage(), free_heap());
     const Bytes eden_survivors = young_.eden().live(lifetimes).bytes;
     // The oldest region of the first eden is the one that start-up filled.
-    const double oldest_share = paused_ == 0ns ? 1 / (1 + vm.costs["start_up_garbage"])
-                                               : young_.eden().live_share_of_oldest(lifetimes);
+    const double oldest_share =
+        paused_ == 0ns ? 1 / (1 + vm.costs["start_up_garbage"]) : young_.eden().live_share_of_oldest(lifetimes);
     Space collection_set;
     const Count old_taken = mixed ? add_old_regions(collection_set) : 0;
     const Census copied = copy_live(pause, collection_set);
@@ -175,12 +178,14 @@ Census G1::copy_live(Pause& pause, Space& collection_set) {
                                   vm.flags.integer("MaxTenuringThreshold"));
 
     // Short-lived objects are alive only in the newest regions of eden.
-    const Count regions_with_live = from_regions - scaled(eden_regions(), 1 - young_.eden().widest_live_share(lifetimes));
+    const Count regions_with_live =
+        from_regions - scaled(eden_regions(), 1 - young_.eden().widest_live_share(lifetimes));
 
     Census copied = collection_set.sweep(lifetimes);
     const Bytes from_old = collection_set.used();
     const Count to_space = std::min(wanted_survivors, free) * region_size_;
-    copied += young_.scavenge(lifetimes, threshold, to_space - plab_waste(to_space, pause.workers) / 2, collection_set).copied;
+    copied += young_.scavenge(lifetimes, threshold, to_space - plab_waste(to_space, pause.workers) / 2, collection_set)
+                  .copied;
     eden_waste_ = 0;
     survivor_waste_ = std::min(plab_waste(young_.survivors(), pause.workers), to_space - young_.survivors());
     pause.promoted = collection_set.used() - from_old;
@@ -204,7 +209,7 @@ Census G1::copy_live(Pause& pause, Space& collection_set) {
 
 /// Each worker copies into a buffer of its own, whose unused end is lost when the pause is over.
 Bytes G1::plab_waste(Bytes copied, int workers) const {
-    return std::min(scaled(copied, 0.8), scaled(workers * region_size_, vm.costs["g1_plab_waste"]));
+    return std::min(scaled(copied, 0.8), scaled(workers * region_size_, vm.jdk.g1.plab_waste));
 }
 
 void G1::add_garbage(Space& space, Bytes size) {

@@ -45,7 +45,7 @@ void G1::begin_marking(std::string_view cause) {
     old_.begin_marking();
     // Survivors are roots, so a loader can die only once it is old.
     classes.begin_marking(old_.coverage());
-    const double objects = old_.live(lifetimes).objects + real(young_.survivors()) / 256;
+    const double objects = old_.live(lifetimes).objects + young_.live(lifetimes).objects;
     work_concurrently(vm.costs["concurrent_base"] + vm.costs["concurrent_mark_per_object"] * objects +
                       vm.costs["concurrent_per_class"] * real(classes.usage().classes));
 }
@@ -88,9 +88,8 @@ void G1::cleanup() {
     if (!vm.jdk.g1.frees_at_remark) reclaim_after_marking();
     old_.choose_candidates(vm.flags.share("G1MixedGCLiveThresholdPercent"));
     if (vm.jdk.g1.prunes_candidates) {
-        old_.prune_candidates(
-            scaled(committed_ * region_size_, vm.flags.share("G1HeapWastePercent")),
-            vm.jdk.g1.keeps_some_candidates ? least_per_mixed(old_.candidates()) : 0);
+        old_.prune_candidates(scaled(committed_ * region_size_, vm.flags.share("G1HeapWastePercent")),
+                              vm.jdk.g1.keeps_some_candidates ? least_per_mixed(old_.candidates()) : 0);
     }
     candidates_at_start_ = old_.candidates();
     if (mixing_is_worthwhile() || !vm.jdk.g1.marking_waits_for_mixed) {

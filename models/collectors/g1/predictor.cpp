@@ -1,6 +1,7 @@
 #include "models/collectors/g1/predictor.hpp"
 
 #include <array>
+#include <utility>
 
 namespace jvmsim::g1 {
 namespace {
@@ -32,17 +33,29 @@ void PausePredictor::record(double fixed_nanos, double copy_nanos, Bytes copied,
 
 void PausePredictor::record_survival(Count eden_regions, Bytes survived, double oldest_share) {
     if (eden_regions == 0) return;
-    if (eden_regions > largest_eden_) oldest_survival_ = DecayingAverage();
-    largest_eden_ = std::max(largest_eden_, eden_regions);
-    survival_.add(ratio(survived, eden_regions * region_size_));
+    if (bands_.empty() || eden_regions > bands_.back().end) {
+        const Count begin = bands_.size() < 2 ? 0 : bands_.end()[-2].end;
+        if (bands_.empty() || bands_.back().end > begin + begin / 4) bands_.push_back({});
+        bands_.back().end = eden_regions;
+        oldest_survival_ = DecayingAverage();
+    }
+    Count begin = 0;
+    for (Band& band : bands_) {
+        band.survival.add(begin < eden_regions ? ratio(survived, eden_regions * region_size_) : oldest_share);
+        begin = band.end;
+    }
     oldest_survival_.add(oldest_share);
 }
 
 Bytes PausePredictor::surviving(Count eden_regions) const {
-    if (survival_.samples() == 0) return scaled(eden_regions * region_size_, seed_survival);
-    const Count known = std::min(eden_regions, largest_eden_);
-    return scaled(region_size_, real(known) * std::min(predict(survival_), 1.0) +
-                                    real(eden_regions - known) * std::min(predict(oldest_survival_), 1.0));
+    if (bands_.empty()) return scaled(eden_regions * region_size_, seed_survival);
+    double regions = 0;
+    Count begin = 0;
+    for (const Band& band : bands_) {
+        const Count end = std::min(band.end, eden_regions);
+        regions += real(end - std::exchange(begin, end)) * std::min(predict(band.survival), 1.0);
+    }
+    return scaled(region_size_, regions + real(eden_regions - begin) * std::min(predict(oldest_survival_), 1.0));
 }
 
 double PausePredictor::eden_nanos(Count eden_regions) const {

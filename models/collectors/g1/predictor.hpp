@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "sim/averages.hpp"
 
 namespace jvmsim::g1 {
@@ -16,7 +18,9 @@ public:
     void record_survival(Count eden_regions, Bytes survived, double oldest_share);
 
     [[nodiscard]] double fixed_nanos() const { return predict(fixed_); }
-    [[nodiscard]] double copy_nanos(Bytes bytes) const { return real(bytes) * (per_byte_.samples() > 0 ? predict(per_byte_) : seed_per_byte_); }
+    [[nodiscard]] double copy_nanos(Bytes bytes) const {
+        return real(bytes) * (per_byte_.samples() > 0 ? predict(per_byte_) : seed_per_byte_);
+    }
     /// What will survive from an eden of so many regions.
     [[nodiscard]] Bytes surviving(Count eden_regions) const;
     [[nodiscard]] double eden_nanos(Count eden_regions) const;
@@ -27,10 +31,13 @@ private:
     double seed_per_byte_;
     DecayingAverage per_byte_;
     DecayingAverage per_region_;
-    /// Survival is learned for each position in eden. A larger eden than any so far is expected to go on like the
-    /// oldest region of the largest.
-    Count largest_eden_ = 1;
-    DecayingAverage survival_;
+    /// Survival is learned for each position in eden; positions first reached together share a history. A larger
+    /// eden than any so far is expected to go on like the oldest region of the largest.
+    struct Band {
+        Count end;
+        DecayingAverage survival{};
+    };
+    std::vector<Band> bands_;
     DecayingAverage oldest_survival_;
 };
 
