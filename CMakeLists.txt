@@ -15,8 +15,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
 # Fused multiply-adds round differently, and a run must give the same bytes on every machine.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -ffp-contract=off)
@@ -35,6 +39,8 @@ endif()
 include(cmake/Embed.cmake)
 file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS scenarios/*.json)
 jvmsim_embed(scenarios ${scenarios})
+file(GLOB replay CONFIGURE_DEPENDS study/verify/replay/*)
+jvmsim_embed(replay ${replay})
 
 # One library for each layer. Each links only the layer below it.
 function(jvmsim_layer name folder)
@@ -46,7 +52,7 @@ endfunction()
 
 jvmsim_layer(jvmsim_sim sim Boost::headers)
 jvmsim_layer(jvmsim_models models jvmsim_sim fmt::fmt)
-jvmsim_layer(jvmsim_study study jvmsim_models nlohmann_json::nlohmann_json)
+jvmsim_layer(jvmsim_study study jvmsim_models nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::re2)
 jvmsim_layer(jvmsim_export notebooks-export jvmsim_study)
 
 # Most of the build's time would otherwise go into parsing these.
@@ -54,8 +60,17 @@ set(common_headers <algorithm> <chrono> <deque> <functional> <map> <memory> <opt
 target_precompile_headers(jvmsim_models PRIVATE ${common_headers})
 target_precompile_headers(jvmsim_study PRIVATE ${common_headers})
 
+# Threads and child processes, which a browser does not have.
+jvmsim_layer(jvmsim_native apps/native jvmsim_export Threads::Threads)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
 add_executable(jvmsim ${cli_sources})
-target_link_libraries(jvmsim PRIVATE jvmsim_export CLI11::CLI11)
+target_link_libraries(jvmsim PRIVATE jvmsim_native CLI11::CLI11)
 target_compile_definitions(jvmsim PRIVATE JVMSIM_VERSION="${PROJECT_VERSION}")
 install(TARGETS jvmsim)
+
+if(JVMSIM_DEVELOP)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(tools)
+endif()

@@ -13,9 +13,10 @@ namespace jvmsim {
 namespace {
 
 /// Figures that are in the JSON, and seldom what a person is looking for.
-constexpr std::array<Metric, 7> details{"cpu_s",        "heap_peak_used",   "heap_peak_committed",
-                                        "classes_peak", "reflective_calls", "metaspace_peak_reserved",
-                                        "pause_total_s"};
+constexpr std::array<Metric, 10> details{"heap_allocated", "heap_after_full_gc", "class_space_peak_used",
+                                         "cpu_s",          "heap_peak_used",     "heap_peak_committed",
+                                         "classes_peak",   "reflective_calls",   "metaspace_peak_reserved",
+                                         "pause_total_s"};
 constexpr std::array<Metric, 3> about_metaspace{"high_water_mark", "metaspace_peak_used", "metaspace_peak_committed"};
 
 template <class Metrics>
@@ -34,9 +35,7 @@ std::string figure(const Run& run, std::size_t row) {
 }
 
 std::string range(const Spread& spread, std::size_t row) {
-    const std::string least = format_metric(spread.least.values[row], metric_table[row].unit);
-    const std::string most = format_metric(spread.most.values[row], metric_table[row].unit);
-    return least == most ? "" : fmt::format("{} to {}", least, most);
+    return format_range(spread.least.values[row], spread.most.values[row], metric_table[row].unit);
 }
 
 std::string outcome_of(const Run& run) {

@@ -190,7 +190,7 @@ std::string format_count(Count count, std::string_view one, std::string_view man
 
 std::string format_metric(std::optional<double> value, MetricSpec::Unit unit) {
     if (!value) return "-";
-    if (*value < 0) return "-" + format_metric(-*value, unit);
+    if (*value < 0) return fmt::format("-{}", format_metric(-*value, unit));
     switch (unit) {
         case MetricSpec::Unit::bytes: return format_size(whole(*value));
         case MetricSpec::Unit::seconds: return format_time(from_seconds(*value));
@@ -199,6 +199,12 @@ std::string format_metric(std::optional<double> value, MetricSpec::Unit unit) {
     }
     return *value == std::floor(*value) || *value >= 1000 ? format_count(whole(*value + 0.5))
                                                           : fmt::format("{:.3g}", *value);
+}
+
+std::string format_range(std::optional<double> least, std::optional<double> most, MetricSpec::Unit unit) {
+    const std::string from = format_metric(least, unit);
+    const std::string to = format_metric(most, unit);
+    return from == to ? from : fmt::format("{} to {}", from, to);
 }
 
 }  // namespace jvmsim

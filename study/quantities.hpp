@@ -33,4 +33,7 @@ std::string format_count(Count count);
 std::string format_count(Count count, std::string_view one, std::string_view many);
 std::string format_metric(std::optional<double> value, MetricSpec::Unit unit);
 
+/// "35 to 38", or one figure if both read the same.
+std::string format_range(std::optional<double> least, std::optional<double> most, MetricSpec::Unit unit);
+
 }  // namespace jvmsim

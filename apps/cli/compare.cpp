@@ -2,23 +2,44 @@
 
 #include <nlohmann/json.hpp>
 
-#include "apps/cli/commands.hpp"
+#include "apps/cli/command.hpp"
 #include "notebooks-export/json.hpp"
 #include "notebooks-export/terminal.hpp"
 
 namespace jvmsim::cli {
+namespace {
 
-Exit compare_command(const Request& request) {
-    const ScenarioFile file = ScenarioFile::open(request.scenario);
-    read_expectations(file);
-    const std::vector<Run> runs = compare(file, request.changes, request.runs);
-    std::vector<std::string> warnings;
-    for (const Run& run : runs)
-        std::ranges::move(warnings_about(run.scenario.jvm, run.jvm), std::back_inserter(warnings));
-    if (runs.size() == 1) warnings.emplace_back("the scenario has no variants; add flags to compare before and after");
-    warn(warnings);
-    request.json ? print(json_of_comparison(runs)) : print(text_of_comparison(runs));
-    return Exit::done;
-}
+class CompareCommand final : public Command {
+public:
+    About declare(Options& options) override {
+        options.scenario(scenario_, changes_);
+        options.runs(runs_);
+        return {"compare", "How do the variants differ? With flags: before and after.",
+                "log4j-production -Dsun.reflect.inflationThreshold=2147483647"};
+    }
+
+    Exit run(bool json) override {
+        const ScenarioFile file = ScenarioFile::open(scenario_);
+        read_expectations(file);
+        const std::vector<Run> runs = compare(file, changes_, runs_);
+        std::vector<std::string> warnings;
+        for (const Run& run : runs)
+            std::ranges::move(warnings_about(run.scenario.jvm, run.jvm), std::back_inserter(warnings));
+        if (runs.size() == 1)
+            warnings.emplace_back("the scenario has no variants; add flags to compare before and after");
+        warn(warnings);
+        json ? print(json_of_comparison(runs)) : print(text_of_comparison(runs));
+        return Exit::done;
+    }
+
+private:
+    std::string scenario_;
+    Changes changes_;
+    std::optional<int> runs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> compare_command() { return std::make_unique<CompareCommand>(); }
 
 }  // namespace jvmsim::cli

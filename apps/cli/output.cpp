@@ -43,14 +43,24 @@ void warn(const std::vector<std::string>& warnings) {
     }
 }
 
-void write_file(const std::string& path, const std::string& text, IfExists if_exists) {
+void show_progress(const std::string& text) {
+    if (isatty(STDERR_FILENO) != 0) std::cerr << "\r\033[K" << text << std::flush;
+}
+
+void require_writable(const std::string& path, bool force) {
+    if (fs::is_regular_file(path) && !force) {
+        throw BadInput(fmt::format("{} exists already; choose another name, or add --force", path));
+    }
+    if (!fs::is_directory(fs::absolute(path).parent_path()))
+        throw BadInput(fmt::format("cannot write {}: its folder does not exist", path));
+}
+
+void write_file(const std::string& path, const std::string& text) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (fs::exists(status) && !fs::is_regular_file(status)) {
         // A device or a pipe cannot be replaced, only written to.
         error = write_to(path, text);
-    } else if (fs::exists(status) && if_exists == IfExists::refuse) {
-        throw BadInput(fmt::format("{} exists already; choose another name, or add --force", path));
     } else {
         const fs::path target = fs::exists(status) ? fs::canonical(path) : fs::path(path);
         const fs::path draft = fmt::format("{}.{}.part", target.string(), getpid());

@@ -16,9 +16,13 @@ void print(const Json& value);
 /// To standard error, each only once.
 void warn(const std::vector<std::string>& warnings);
 
-enum class IfExists : bool { refuse, replace };
+/// One line that the next replaces, and only on a terminal. An empty text clears it.
+void show_progress(const std::string& text);
+
+/// Throws if a file of that name exists and `force` was not given, or if its folder does not exist.
+void require_writable(const std::string& path, bool force);
 
 /// The file appears whole or not at all.
-void write_file(const std::string& path, const std::string& text, IfExists if_exists);
+void write_file(const std::string& path, const std::string& text);
 
 }  // namespace jvmsim::cli

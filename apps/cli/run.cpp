@@ -1,19 +1,38 @@
 #include <nlohmann/json.hpp>
 
-#include "apps/cli/commands.hpp"
+#include "apps/cli/command.hpp"
 #include "notebooks-export/json.hpp"
 #include "notebooks-export/terminal.hpp"
 
 namespace jvmsim::cli {
+namespace {
 
-Exit run_command(const Request& request) {
-    const ScenarioFile file = ScenarioFile::open(request.scenario);
-    read_expectations(file);
-    require_start(file, request.changes);
-    const Run run = run_scenario(file, request.changes, request.runs.value_or(1));
-    warn(warnings_about(run.scenario.jvm, run.jvm));
-    request.json ? print(json_of_run(run)) : print(text_of_run(run));
-    return Exit::done;
-}
+class RunCommand final : public Command {
+public:
+    About declare(Options& options) override {
+        options.scenario(scenario_, changes_);
+        options.runs(runs_);
+        return {"run", "What happens, and why?", "aviator-churn -XX:MetaspaceSize=1g"};
+    }
+
+    Exit run(bool json) override {
+        const ScenarioFile file = ScenarioFile::open(scenario_);
+        read_expectations(file);
+        require_start(file, changes_);
+        const Run run = run_scenario(file, changes_, runs_.value_or(1));
+        warn(warnings_about(run.scenario.jvm, run.jvm));
+        json ? print(json_of_run(run)) : print(text_of_run(run));
+        return Exit::done;
+    }
+
+private:
+    std::string scenario_;
+    Changes changes_;
+    std::optional<int> runs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> run_command() { return std::make_unique<RunCommand>(); }
 
 }  // namespace jvmsim::cli

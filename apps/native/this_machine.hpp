@@ -2,11 +2,11 @@
 
 #include "sim/units.hpp"
 
-namespace jvmsim::cli {
+namespace jvmsim {
 
 // What a JVM started here would see: the machine's resources, or the container's limits if they are lower.
 
 int available_cpus();
 Bytes available_memory();
 
-}  // namespace jvmsim::cli
+}  // namespace jvmsim

@@ -1,4 +1,4 @@
-#include "apps/cli/this_machine.hpp"
+#include "apps/native/this_machine.hpp"
 
 #include <unistd.h>
 
@@ -6,7 +6,7 @@
 #include <fstream>
 #include <thread>
 
-namespace jvmsim::cli {
+namespace jvmsim {
 namespace {
 
 /// The nth number in a cgroup file. "max", -1 and a missing file all mean that there is no limit.
@@ -33,4 +33,4 @@ Bytes available_memory() {
                      limit_in("/sys/fs/cgroup/memory/memory.limit_in_bytes")});
 }
 
-}  // namespace jvmsim::cli
+}  // namespace jvmsim

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "apps/cli/options.hpp"
+#include "apps/cli/output.hpp"
+
+namespace jvmsim::cli {
+
+/// One command of the program: it declares its options, and then runs with their values.
+class Command {
+public:
+    struct About {
+        const char* name;
+        const char* question;
+        /// The arguments of a typical call.
+        const char* example;
+    };
+
+    virtual ~Command() = default;
+    virtual About declare(Options& options) = 0;
+    /// With `json`, it prints one JSON value and nothing else.
+    virtual Exit run(bool json) = 0;
+};
+
+std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> compare_command();
+std::unique_ptr<Command> check_command();
+std::unique_ptr<Command> flags_command();
+std::unique_ptr<Command> verify_command();
+std::unique_ptr<Command> list_command();
+std::unique_ptr<Command> new_command();
+
+}  // namespace jvmsim::cli
