@@ -1,0 +1,23 @@
+find_package(doctest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(jvmsim_tests ${sources})
+target_link_libraries(jvmsim_tests PRIVATE jvmsim_native doctest::doctest)
+target_compile_definitions(jvmsim_tests PRIVATE JVMSIM_ROOT="${PROJECT_SOURCE_DIR}")
+# The tests' own code is not worth the time to optimise.
+target_compile_options(jvmsim_tests PRIVATE -O0)
+
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite STEM name)
+  add_test(NAME ${name} COMMAND jvmsim_tests --source-file=*/${suite})
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endforeach()
+
+file(GLOB suites CONFIGURE_DEPENDS *_test.py)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite STEM name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${suite})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT JVMSIM=$<TARGET_FILE:jvmsim>)
+endforeach()
