@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,8 +10,8 @@
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
+#include <optional>
 #include <sstream>
-#include <thread>
 
 #include "study/bad_input.hpp"
 
@@ -27,14 +28,27 @@ volatile std::sig_atomic_t interrupted = 0;
 }
 
 /// In the child, between fork and exec.
-[[noreturn]] void become(const std::vector<char*>& arguments, const fs::path& folder, int input) {
+[[noreturn]] void become(const std::vector<char*>& arguments, const fs::path& folder, int input, int output) {
     if (chdir(folder.c_str()) != 0) _exit(126);
-    const int output = open("output.txt", O_WRONLY | O_CREAT | O_TRUNC, 0600);
     if (dup2(input, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0) _exit(126);
     // These would add flags that the prediction knows nothing of.
     for (const char* name : {"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"}) unsetenv(name);
     execv(arguments[0], arguments.data());
     _exit(127);
+}
+
+/// Nothing if that takes longer than `limit`, or is interrupted.
+std::optional<std::string> read_to_end(int pipe, Duration limit) {
+    const auto deadline = std::chrono::steady_clock::now() + limit;
+    std::string text;
+    std::array<char, 1U << 16U> buffer{};
+    for (pollfd ready{pipe, POLLIN, 0}; interrupted == 0 && std::chrono::steady_clock::now() < deadline;) {
+        if (poll(&ready, 1, 50) <= 0) continue;
+        const ssize_t size = read(pipe, buffer.data(), buffer.size());
+        if (size <= 0) return text;
+        text.append(buffer.data(), static_cast<std::size_t>(size));
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -71,23 +85,22 @@ Workbench::Finished LocalWorkbench::run(const std::vector<std::string>& command,
     arguments.push_back(nullptr);
     // The child's input stays open as long as this process lives, so it can tell even if we are killed.
     std::array<int, 2> lifeline{};
-    if (pipe(lifeline.data()) != 0 || fcntl(lifeline[1], F_SETFD, FD_CLOEXEC) != 0) fail("make a pipe");
+    std::array<int, 2> output{};
+    if (pipe(lifeline.data()) != 0 || pipe(output.data()) != 0 || fcntl(lifeline[1], F_SETFD, FD_CLOEXEC) != 0)
+        fail("make a pipe");
     const pid_t child = fork();
-    if (child == 0) become(arguments, folder_, lifeline[0]);
-    const auto deadline = std::chrono::steady_clock::now() + limit;
+    if (child == 0) become(arguments, folder_, lifeline[0], output[1]);
+    close(output[1]);
+    const std::optional<std::string> said = read_to_end(output[0], limit);
     int status = 0;
-    bool gave_up = false;
-    while (child > 0 && waitpid(child, &status, WNOHANG) == 0) {
-        gave_up = interrupted != 0 || std::chrono::steady_clock::now() > deadline;
-        if (gave_up) kill(child, SIGKILL);
-        std::this_thread::sleep_for(10ms);
-    }
-    for (const int end : lifeline) close(end);
+    if (child > 0 && !said) kill(child, SIGKILL);
+    if (child > 0) waitpid(child, &status, 0);
+    for (const int end : {lifeline[0], lifeline[1], output[0]}) close(end);
     if (child < 0) fail("start " + command.front());
     if (interrupted != 0) throw BadInput("interrupted");
-    if (gave_up)
+    if (!said)
         throw BadInput(fmt::format("{} did not end in {:.0f} s, and was stopped", command.front(), seconds(limit)));
-    return {WIFEXITED(status) && WEXITSTATUS(status) == 0, read("output.txt")};
+    return {WIFEXITED(status) && WEXITSTATUS(status) == 0, *said};
 }
 
 fs::path find_java(const std::string& given) {
