@@ -19,6 +19,7 @@ enum class Outcome : std::uint8_t {
     oom_metaspace,
     oom_class_space,
     oom_permgen,
+    container_killed,
     vm_refused,
 };
 
@@ -30,6 +31,7 @@ inline constexpr std::string_view humongous = "G1 Humongous Allocation";
 inline constexpr std::string_view preventive = "G1 Preventive Collection";
 inline constexpr std::string_view metadata = "Metadata GC Threshold";
 inline constexpr std::string_view permgen = "Permanent Generation Full";
+inline constexpr std::string_view code_cache = "CodeCache GC Threshold";
 inline constexpr std::string_view system_gc = "System.gc()";
 }  // namespace cause
 
@@ -87,7 +89,7 @@ struct CycleEnded {
 struct AllocationStall {};
 
 struct ClassesLoaded {
-    enum class Kind : std::uint8_t { defined, accessor, reflection_support };
+    enum class Kind : std::uint8_t { defined, accessor, constructor_accessor, reflection_support };
 
     Kind kind;
     /// The class shape or the method group.
@@ -133,9 +135,25 @@ struct SoftReferencesCleared {
     Duration allowed_idle;
 };
 
+/// A pin has let go of loaders or of allocations: by a `release` step, or because it is soft and a collection cleared
+/// it.
+struct PinReleased {
+    std::string_view pin;
+    Count entries;
+    bool by_collection;
+};
+
 struct LoaderMisses {
     std::string_view loader;
     Count misses;
+    /// By log4j, for an accessor's frame. Otherwise by the application itself.
+    bool for_stack_frame = true;
+};
+
+/// A search found a loader's jars closed.
+struct JarsOpened {
+    std::string_view loader;
+    Count jars;
 };
 
 /// Over the event's span, threads waited for a loader's lock.
@@ -165,6 +183,27 @@ struct IterationsFailed {
     Count iterations;
 };
 
+/// They waited too long for a thread, and never ran.
+struct IterationsTimedOut {
+    std::string_view activity;
+    Count iterations;
+};
+
+/// The resident memory of the whole process. Sent when it has changed noticeably.
+struct ProcessSize {
+    Bytes heap = 0;
+    Bytes metaspace = 0;
+    Bytes stacks = 0;
+    Bytes code_cache = 0;
+    /// The collector's tables, symbols, the JVM itself, and the application's own native memory.
+    Bytes other = 0;
+    Count threads = 0;
+    /// The container's. Beyond it, the process is killed.
+    Bytes limit = unlimited;
+
+    [[nodiscard]] Bytes total() const { return heap + metaspace + stacks + code_cache + other; }
+};
+
 struct CpuUsed {
     Duration time;
 };
@@ -187,7 +226,8 @@ struct RunEnded {
 
 using Event = std::variant<RunStarted, Pause, CycleEnded, AllocationStall, ClassesLoaded, ClassesUnloaded, MarkMoved,
                            ReflectiveCalls, MethodsInflated, SoftReferencesCleared, LoaderMisses, ThreadsBlocked,
-                           IterationFinished, IterationsFinished, IterationsFailed, CpuUsed, OutOfMemory, RunEnded>;
+                           IterationFinished, IterationsFinished, IterationsFailed, CpuUsed, PinReleased, JarsOpened,
+                           IterationsTimedOut, ProcessSize, OutOfMemory, RunEnded>;
 
 /// When an event happened. What it counts is spread evenly over the span.
 struct Span {

@@ -31,6 +31,8 @@ void Meter::on(Span when, const Event& event) {
                        add("classes_loaded", share * real(loaded.classes));
                        if (loaded.kind == ClassesLoaded::Kind::accessor)
                            add("accessors_generated", share * real(loaded.classes));
+                       if (loaded.kind == ClassesLoaded::Kind::constructor_accessor)
+                           add("constructor_accessors", share * real(loaded.classes));
                        note(when, loaded.metaspace);
                    },
                    [&](const ClassesUnloaded& unloaded) {
@@ -48,6 +50,16 @@ void Meter::on(Span when, const Event& event) {
                    },
                    [&](const IterationsFinished& batch) { note(when, batch); },
                    [&](const IterationsFailed& failed) { add("failed_iterations", share * real(failed.iterations)); },
+                   [&](const IterationsTimedOut& late) { add("timeouts", share * real(late.iterations)); },
+                   [&](const JarsOpened& opened) { add("jar_opens", share * real(opened.jars)); },
+                   [&](const ProcessSize& process) {
+                       // The last size before the window is the size at its start.
+                       for (const auto& [metric, value] : {std::pair<Metric, Count>{"process_peak", process.total()},
+                                                           {"threads_peak", process.threads}}) {
+                           if (when.to <= window_.from) sums_[metric.row] = 0;
+                           if (when.to <= window_.to) raise(metric, real(value));
+                       }
+                   },
                    [&](const CpuUsed& cpu) { add("cpu_s", share * seconds(cpu.time)); },
                    [&](const RunEnded& ended) {
                        note(when, ended.metaspace);

@@ -25,6 +25,7 @@ inline constexpr auto metric_table = [] {
         {"cpu_s", seconds, "CPU time"},
         {"iterations", count, "iterations"},
         {"failed_iterations", count, "failed iterations"},
+        {"timeouts", count, "timed out"},
         {"latency_mean_s", seconds, "latency, mean"},
         {"latency_p99_s", seconds, "latency, p99"},
         {"young_gcs", count, "young collections"},
@@ -44,21 +45,26 @@ inline constexpr auto metric_table = [] {
         {"classes_peak", count, "classes, peak"},
         {"reflective_calls", count, "reflective calls"},
         {"accessors_generated", count, "accessors generated"},
+        {"constructor_accessors", count, "constructor accessors"},
         {"high_water_mark", bytes, "high-water mark"},
         {"metaspace_peak_used", bytes, "Metaspace used, peak"},
         {"metaspace_peak_committed", bytes, "Metaspace committed, peak"},
         {"metaspace_peak_reserved", bytes, "Metaspace reserved, peak"},
         {"class_space_peak_used", bytes, "class space used, peak"},
         {"loader_misses", count, "loader misses"},
+        {"jar_opens", count, "jars opened"},
         {"loader_blocked_s", seconds, "blocked on loaders"},
         {"threads_blocked_peak", count, "threads blocked, peak"},
+        {"threads_peak", count, "threads, peak"},
+        {"process_peak", bytes, "process memory, peak"},
     });
 }();
 
 using Metric = TableKey<metric_table>;
 
-inline constexpr std::array<std::string_view, 7> outcome_names{
-    "completed", "oom_heap", "oom_gc_overhead", "oom_metaspace", "oom_class_space", "oom_permgen", "vm_refused"};
+inline constexpr std::array<std::string_view, 8> outcome_names{"completed",        "oom_heap",        "oom_gc_overhead",
+                                                               "oom_metaspace",    "oom_class_space", "oom_permgen",
+                                                               "container_killed", "vm_refused"};
 
 constexpr std::string_view name_of(Outcome outcome) { return outcome_names[static_cast<std::size_t>(outcome)]; }
 

@@ -13,10 +13,10 @@ namespace jvmsim {
 namespace {
 
 /// Figures that are in the JSON, and seldom what a person is looking for.
-constexpr std::array<Metric, 10> details{"heap_allocated", "heap_after_full_gc", "class_space_peak_used",
-                                         "cpu_s",          "heap_peak_used",     "heap_peak_committed",
-                                         "classes_peak",   "reflective_calls",   "metaspace_peak_reserved",
-                                         "pause_total_s"};
+constexpr std::array<Metric, 11> details{
+    "threads_peak",   "heap_allocated",      "heap_after_full_gc", "class_space_peak_used", "cpu_s",
+    "heap_peak_used", "heap_peak_committed", "classes_peak",       "reflective_calls",      "metaspace_peak_reserved",
+    "pause_total_s"};
 constexpr std::array<Metric, 3> about_metaspace{"high_water_mark", "metaspace_peak_used", "metaspace_peak_committed"};
 
 template <class Metrics>

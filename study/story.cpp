@@ -13,6 +13,15 @@ namespace {
 
 std::string classes(Count count) { return format_count(count, "class", "classes"); }
 
+std::string kill_text(const ProcessSize& process) {
+    return fmt::format(
+        "The process outgrows the container's {} and is killed, with no OutOfMemoryError: heap {}, Metaspace {}, the "
+        "stacks of {} {}, code cache {}, other {}.",
+        format_size(process.limit), format_size(process.heap), format_size(process.metaspace),
+        format_count(process.threads, "thread", "threads"), format_size(process.stacks),
+        format_size(process.code_cache), format_size(process.other));
+}
+
 }  // namespace
 
 std::string_view error_message(Outcome outcome) {
@@ -22,6 +31,7 @@ std::string_view error_message(Outcome outcome) {
         case Outcome::oom_metaspace: return "OutOfMemoryError: Metaspace";
         case Outcome::oom_class_space: return "OutOfMemoryError: Compressed class space";
         case Outcome::oom_permgen: return "OutOfMemoryError: PermGen space";
+        case Outcome::container_killed: return "killed at the container's limit (OOMKilled, exit 137)";
         case Outcome::vm_refused: return "the JVM refuses these flags";
         case Outcome::completed: break;
     }
@@ -50,7 +60,17 @@ void Story::on(Span when, const Event& event) {
                        group.call = inflated.call;
                    },
                    [&](const SoftReferencesCleared& cleared) { cleared_[cleared.group].add(when, cleared.accessors); },
-                   [&](const LoaderMisses& misses) { misses_[misses.loader].add(when, misses.misses); },
+                   [&](const LoaderMisses& misses) {
+                       misses_[{misses.loader, misses.for_stack_frame}].add(when, misses.misses);
+                   },
+                   [&](const JarsOpened& opened) { jar_opens_[opened.loader].add(when, opened.jars); },
+                   [&](const IterationsTimedOut& late) { timeouts_[late.activity].add(when, late.iterations); },
+                   [&](const PinReleased& release) {
+                       releases_[{release.pin, release.by_collection}].add(when, release.entries);
+                   },
+                   [&](const ProcessSize& process) {
+                       if (process.total() > process.limit) kill_ = {when.to, kill_text(process)};
+                   },
                    [&](const AllocationStall&) {
                        stalls_.add(when);
                        stalled_ += when.length();
@@ -123,6 +143,12 @@ void Story::tell_classes(std::vector<Line>& lines) const {
                                       "lets go of {}, and their call counts start again.",
                                       group, format_count(tally.count, "accessor", "accessors"))});
     }
+    for (const auto& [key, tally] : releases_) {
+        lines.push_back({tally.first, fmt::format("{} pin \"{}\": {} let go.",
+                                                  key.second ? "Collections clear the soft references of"
+                                                             : "The application releases",
+                                                  key.first, format_count(tally.count, "entry is", "entries are"))});
+    }
     if (first_mark_ == 0) return;
     lines.push_back(
         {mark_rises_.count > 0 ? mark_rises_.first : mark_falls_.first,
@@ -133,12 +159,18 @@ void Story::tell_classes(std::vector<Line>& lines) const {
 }
 
 void Story::tell_locks(std::vector<Line>& lines) const {
-    for (const auto& [loader, tally] : misses_) {
+    for (const auto& [key, tally] : misses_) {
+        const std::string searches = format_count(tally.count, "failed search", "failed searches");
         lines.push_back(
-            {tally.first,
-             fmt::format("Logged exceptions now have accessor frames. log4j asks \"{}\" for each one's class, "
-                         "which it can never find: {}.",
-                         loader, format_count(tally.count, "failed search", "failed searches"))});
+            {tally.first, key.second ? fmt::format("Logged exceptions now have accessor frames. log4j asks \"{}\" for "
+                                                   "each one's class, which it can never find: {}.",
+                                                   key.first, searches)
+                                     : fmt::format("The application asks \"{}\" for classes that it does not have: {}.",
+                                                   key.first, searches)});
+    }
+    for (const auto& [loader, tally] : jar_opens_) {
+        lines.push_back({tally.first, fmt::format("Searches find the jars of \"{}\" closed, and open them again: {}.",
+                                                  loader, format_count(tally.count, "open", "opens"))});
     }
     for (const auto& [loader, queue] : queues_) {
         lines.push_back(
@@ -190,6 +222,13 @@ void Story::tell_trouble(std::vector<Line>& lines) const {
     if (worst_latency_ > 1s && worst_latency_ > 3 * longest_pause_ && worst_latency_ / 200 > least_latency_) {
         lines.push_back({worst_latency_at_, fmt::format("Latency peaks at {}.", format_time(worst_latency_))});
     }
+    for (const auto& [activity, tally] : timeouts_) {
+        lines.push_back(
+            {tally.first,
+             fmt::format("Every thread of \"{}\" is busy, and {} out in the queue by {}.", activity,
+                         format_count(tally.count, "iteration times", "iterations time"), format_time(tally.last))});
+    }
+    if (kill_) lines.push_back(*kill_);
     if (!first_error_) return;
     const OutOfMemory& error = *first_error_;
     std::string text = fmt::format("{}, with ", error_message(error.error));

@@ -70,7 +70,13 @@ private:
     std::map<std::string_view, Tally> defined_;
     std::map<std::string_view, Inflation> inflations_;
     std::map<std::string_view, Tally> cleared_;
-    std::map<std::string_view, Tally> misses_;
+    /// By loader, and whether they were for stack frames.
+    std::map<std::pair<std::string_view, bool>, Tally> misses_;
+    std::map<std::string_view, Tally> jar_opens_;
+    std::map<std::string_view, Tally> timeouts_;
+    /// By pin, and whether a collection did it.
+    std::map<std::pair<std::string_view, bool>, Tally> releases_;
+    std::optional<Line> kill_;
     std::map<std::string_view, Queue> queues_;
     Tally cycles_;
     Tally stalls_;
