@@ -53,12 +53,13 @@ void Meter::on(Span when, const Event& event) {
                    [&](const IterationsTimedOut& late) { add("timeouts", share * real(late.iterations)); },
                    [&](const JarsOpened& opened) { add("jar_opens", share * real(opened.jars)); },
                    [&](const ProcessSize& process) {
-                       // The last size before the window is the size at its start.
-                       for (const auto& [metric, value] : {std::pair<Metric, Count>{"process_peak", process.total()},
-                                                           {"threads_peak", process.threads}}) {
+                       const auto peak = [&](Metric metric, Count value) {
+                           // The last size before the window is the size at its start.
                            if (when.to <= window_.from) sums_[metric.row] = 0;
                            if (when.to <= window_.to) raise(metric, real(value));
-                       }
+                       };
+                       peak("process_peak", process.total());
+                       peak("threads_peak", process.threads);
                    },
                    [&](const CpuUsed& cpu) { add("cpu_s", share * seconds(cpu.time)); },
                    [&](const RunEnded& ended) {
