@@ -46,6 +46,8 @@ inline constexpr auto cost_table = [] {
         {"log_warm_up", nanos, 2.5e8, "Extra time in a step's first 20,000 logged exceptions"},
         {"miss_per_loader", nanos, 12000, "A failed class search in one loader"},
         {"miss_per_jar", nanos, 330, "The same, for each of its jars"},
+        {"class_lookup", nanos, 400, "Finding a class that is already loaded"},
+        {"jar_open", nanos, 120000, "Opening a jar and reading its directory"},
         // Sizes
         {"klass_size", bytes, 504, "A class structure without its vtable"},
         {"class_size", bytes, 308, "The rest of an empty class's metadata"},
@@ -73,12 +75,15 @@ inline constexpr auto cost_table = [] {
         {"miss_garbage_per_loader", bytes, 3400, "Garbage from a failed class search in one loader"},
         {"miss_garbage_per_jar", bytes, 311, "The same, for each of its jars"},
         {"baseline_object_size", bytes, 48, "The mean size of the baseline's live objects"},
+        {"lock_map_entry", bytes, 54, "A name's entry in a parallel-capable loader's lock map"},
+        {"class_name_heap", bytes, 72, "The name that such entries share"},
         {"start_up_garbage", share, 2, "Garbage left in eden by start-up, for each live byte"},
         // Pauses
         {"gc_serial_share", share, 0.05, "The part of a parallel phase that more threads do not shorten"},
         {"safepoint_per_thread", nanos, 1000, "Stopping and restarting one thread"},
         {"young_per_thread", nanos, 3000, "Scanning one thread's stack"},
         {"young_per_loader", nanos, 500, "Scanning one loader in a young collection"},
+        {"young_per_lookup", nanos, 30, "Scanning one entry of the global SystemDictionary"},
         {"young_per_old_byte", nanos, 0.002, "Scanning the card table, for each byte of old"},
         {"unload_per_class", nanos, 1500, "Unloading one class"},
         {"full_per_loader", nanos, 700, "A full collection, for each loader, live or dead"},
@@ -143,6 +148,18 @@ inline constexpr auto cost_table = [] {
         {"shenandoah_move_per_object", nanos, 110, "Shenandoah evacuation and updating, for each live object"},
         {"shenandoah_unload_per_class", nanos, 6000, "Shenandoah unloading, for each class"},
         {"timing_variation", share, 0.15, "The least deviation that ZGC and Shenandoah see in cycle times and rates"},
+        // The process outside the heap and Metaspace
+        {"process_base", bytes, 3.5e+07, "The JVM itself: libraries, compilers and its own threads"},
+        {"process_per_class", bytes, 300, "Symbols and tables outside Metaspace, for each class"},
+        {"process_per_loader", bytes, 800, "The same, for each loader"},
+        {"process_per_thread", bytes, 60000, "A thread's touched stack and its native structures"},
+        {"code_per_class", bytes, 2500, "Compiled code, for each class of a baseline that gives no code_cache"},
+        {"process_serial_share", share, 0.004, "Serial's tables, for each committed byte of heap"},
+        {"process_parallel_share", share, 0.02, "Parallel's tables, for each committed byte of heap"},
+        {"process_cms_share", share, 0.02, "CMS's tables, for each committed byte of heap"},
+        {"process_g1_share", share, 0.04, "G1's tables, for each committed byte of heap"},
+        {"process_zgc_share", share, 0.02, "ZGC's tables, for each committed byte of heap"},
+        {"process_shenandoah_share", share, 0.02, "Shenandoah's tables, for each committed byte of heap"},
     });
 }();
 

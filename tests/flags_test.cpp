@@ -45,7 +45,7 @@ TEST_CASE("every flag is modelled, not modelled, ignored or fatal") {
     };
     for (const Row& row :
          {Row{8, "-XX:MetaspaceSize=1g", Kind::modelled}, Row{8, "-Xss512k", Kind::not_modelled},
-          Row{8, "-XX:+AlwaysPreTouch", Kind::not_modelled}, Row{8, "-XX:MaxPermSize=1g", Kind::ignored},
+          Row{8, "-XX:+UseNUMA", Kind::not_modelled}, Row{8, "-XX:MaxPermSize=1g", Kind::ignored},
           Row{17, "-XX:MaxPermSize=1g", Kind::fatal}, Row{8, "-XX:G1ReservePercent=20", Kind::ignored},
           Row{21, "-Dsun.reflect.inflationThreshold=0", Kind::ignored},
           Row{8, "-Dsun.reflect.inflationTreshold=0", Kind::ignored}, Row{8, "-Xmx1.5g", Kind::fatal},

@@ -26,7 +26,7 @@ void Cms::system_gc() {
     if (heap_is_tight || !scavenge(cause::system_gc)) Serial::system_gc();
 }
 
-bool Cms::request_unloading_cycle() {
+bool Cms::request_unloading_cycle(std::string_view /*cause*/) {
     // This only sets a flag. The background thread reads it after the next collection, or when its wait ends.
     metadata_pressure_ = vm.flags.on("CMSClassUnloadingEnabled") && vm.flags.on("ClassUnloading");
     return metadata_pressure_;

@@ -14,7 +14,7 @@ public:
 
     Outcome make_room(Bytes object_size) override;
     void system_gc() override;
-    bool request_unloading_cycle() override;
+    bool request_unloading_cycle(std::string_view cause) override;
     void background_done() override;
 
 private:

@@ -26,7 +26,16 @@ bool Collector::start(const Cohort& live, const Cohort& garbage) {
 }
 
 Pause Collector::begin_pause(Pause::Kind kind, std::string_view cause, int workers) {
-    return {.kind = kind, .cause = cause, .workers = std::min(workers, vm.cpus), .before = usage()};
+    const HeapUsage heap = usage();
+    most_young_ = std::max(most_young_, heap.young);
+    most_old_ = std::max(most_old_, heap.old);
+    return {.kind = kind, .cause = cause, .workers = std::min(workers, vm.cpus), .before = heap};
+}
+
+Bytes Collector::touched() const {
+    const HeapUsage heap = usage();
+    if (vm.flags.on("AlwaysPreTouch")) return heap.committed;
+    return std::min(std::max(most_young_, heap.young) + std::max(most_old_, heap.old), heap.committed);
 }
 
 Duration Collector::end_pause(Pause& pause, double nanos) {
@@ -62,7 +71,9 @@ double Collector::young_nanos(const PauseCosts& costs, const Census& copied, int
     const double roots =
         costs.per_class * real(classes.usage().classes) + vm.costs["young_per_loader"] * real(classes.loaders()) +
         vm.costs["young_per_thread"] * real(vm.threads) + vm.costs["young_per_old_byte"] * real(heap.old);
-    return costs.base +
+    // One worker walks the whole dictionary.
+    const double dictionary = vm.jdk.global_dictionary ? vm.costs["young_per_lookup"] * real(classes.lookups()) : 0;
+    return costs.base + dictionary +
            (roots + costs.per_byte * real(copied.bytes) + costs.per_object * copied.objects) / speedup(workers);
 }
 

@@ -26,6 +26,8 @@ public:
 
     [[nodiscard]] virtual MetaspaceUsage usage() const = 0;
     [[nodiscard]] virtual Count loaders() const = 0;
+    /// Entries that short-lived loaders have added to the SystemDictionary for their parents' classes.
+    [[nodiscard]] virtual Count lookups() const = 0;
 };
 
 /// What the collector does between pauses: CPU work on some threads, or a wait. The driver runs it down.
@@ -63,8 +65,8 @@ public:
 
     virtual void system_gc() { collect_fully(cause::system_gc, false); }
     virtual void collect_fully(std::string_view cause, bool clear_soft_references) = 0;
-    /// Asks for a concurrent cycle that will unload classes. False if this collector has none.
-    virtual bool request_unloading_cycle() { return false; }
+    /// Asks for a concurrent cycle that will unload classes and code. False if this collector has none.
+    virtual bool request_unloading_cycle(std::string_view /*cause*/) { return false; }
     /// Whether a full collection is tried before the one that clears soft references.
     [[nodiscard]] virtual bool has_plain_full_gc() const { return true; }
 
@@ -72,6 +74,8 @@ public:
     virtual void background_done() {}
 
     [[nodiscard]] virtual HeapUsage usage() const = 0;
+    /// The committed heap that has ever been written to, and so takes real memory.
+    [[nodiscard]] Bytes touched() const;
 
 protected:
     struct PauseCosts {
@@ -116,6 +120,8 @@ protected:
 private:
     Background background_;
     Bytes free_heap_;
+    Bytes most_young_ = 0;
+    Bytes most_old_ = 0;
     /// When the last full collection began.
     Count loaders_before_ = 0;
     double noise_;

@@ -71,8 +71,8 @@ void ConcurrentCompactor::background_done() {
     plan();
 }
 
-bool ConcurrentCompactor::request_unloading_cycle() {
-    if (!in_cycle()) begin_cycle({cause::metadata});
+bool ConcurrentCompactor::request_unloading_cycle(std::string_view cause) {
+    if (!in_cycle()) begin_cycle({cause});
     return true;
 }
 

@@ -16,7 +16,7 @@ public:
     [[nodiscard]] Bytes room(Bytes object_size) const override;
     void place(const Cohort& cohort, Bytes object_size) override;
     Outcome make_room(Bytes object_size) override;
-    bool request_unloading_cycle() override;
+    bool request_unloading_cycle(std::string_view cause) override;
     [[nodiscard]] bool has_plain_full_gc() const override { return false; }
     void background_done() override;
     [[nodiscard]] HeapUsage usage() const override;

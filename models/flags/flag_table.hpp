@@ -57,6 +57,8 @@ inline constexpr auto flag_table = std::to_array<ModelledFlag>({
     {"InitialRAMFraction", 64, readers::all, 1},
     {"UseCompressedOops", 1},
     {"UseCompressedClassPointers", 1},
+    {"AlwaysPreTouch", 0},
+    {"ReservedCodeCacheSize", real(240 * mib)},
     // The heap
     {"MaxHeapSize", 130'862'280},
     {"InitialHeapSize", 0},

@@ -17,34 +17,39 @@ void jdk7(JdkProfile& jdk) {
                          {"G1MixedGCLiveThresholdPercent", 65},
                          {"G1HeapWastePercent", 10},
                          {"G1UseAdaptiveIHOP", 0},
+                         {"ReservedCodeCacheSize", real(48 * mib)},
                          {"UseDynamicNumberOfGCThreads", 0}};
 }
 
 void jdk8(JdkProfile& jdk) {
-    jdk.name = "8u0";
     jdk.since = {8, 0};
     jdk.serves_until = 8;
     jdk.column = 1;
     jdk.bare = {488, 3'170'000, 4'980'736, 341'900, 580'000, 0};
     jdk.flag_defaults.erase("CMSClassUnloadingEnabled");
+    jdk.flag_defaults.erase("ReservedCodeCacheSize");
     jdk.region_sizing = RegionSizing::from_average_heap;
     jdk.aligns_initial_heap = true;
     jdk.most_tenuring_threshold = 15;
     jdk.metadata = Metadata::fixed_chunks;
     jdk.chunk_header = 40;
     jdk.runs_log4j = true;
+    jdk.has_lambdas = true;
     jdk.parallel_initial_mark = true;
 }
 
 void jdk8u40(JdkProfile& jdk) {
-    jdk.name = "8";
     jdk.since = {8, 40};
     jdk.flag_defaults = {{"G1UseAdaptiveIHOP", 0}, {"UseDynamicNumberOfGCThreads", 0}};
     jdk.g1.eager_reclaim = true;
 }
 
+void jdk8u191(JdkProfile& jdk) {
+    jdk.since = {8, 191};
+    jdk.sees_container = true;
+}
+
 void jdk11(JdkProfile& jdk) {
-    jdk.name = "11";
     jdk.since = {11, 0};
     jdk.serves_until = 15;
     jdk.column = 2;
@@ -57,6 +62,7 @@ void jdk11(JdkProfile& jdk) {
     jdk.most_tenuring_threshold = 16;
     jdk.metadata = Metadata::merging_chunks;
     jdk.chunk_header = 64;
+    jdk.global_dictionary = false;
     jdk.reserves_lowered_class_space = true;
     jdk.clear_soft_references_cause = "Metadata GC Clear Soft References";
     jdk.full_gc_resizes_young = true;
@@ -71,7 +77,6 @@ void jdk11(JdkProfile& jdk) {
 }
 
 void jdk17(JdkProfile& jdk) {
-    jdk.name = "17.0.0";
     jdk.since = {17, 0};
     jdk.serves_until = 17;
     jdk.column = 3;
@@ -83,6 +88,7 @@ void jdk17(JdkProfile& jdk) {
     jdk.metadata = Metadata::elastic;
     jdk.chunk_header = 0;
     jdk.inflation_race = false;
+    jdk.lambdas_stay_loaded = true;
     jdk.g1.prunes_candidates = true;
     jdk.g1.undoes_needless_marking = true;
     jdk.g1.resizes_at_remark = true;
@@ -92,13 +98,11 @@ void jdk17(JdkProfile& jdk) {
 }
 
 void jdk17_0_15(JdkProfile& jdk) {
-    jdk.name = "17";
     jdk.since = {17, 15};
     jdk.full_gc_follows_scavenge = false;
 }
 
 void jdk21(JdkProfile& jdk) {
-    jdk.name = "21.0.0";
     jdk.since = {21, 0};
     jdk.serves_until = 22;
     jdk.column = 4;
@@ -107,6 +111,7 @@ void jdk21(JdkProfile& jdk) {
     jdk.largest_region = 512 * mib;
     jdk.reflection = JdkProfile::Reflection::method_handles;
     jdk.can_restore_inflation = true;
+    jdk.code_cache_asks_for_gc = true;
     jdk.full_gc_follows_scavenge = true;
     jdk.g1.may_eat_reserve = true;
     jdk.g1.keeps_some_candidates = true;
@@ -116,14 +121,12 @@ void jdk21(JdkProfile& jdk) {
 }
 
 void jdk21_0_10(JdkProfile& jdk) {
-    jdk.name = "21";
     jdk.since = {21, 10};
     jdk.full_gc_follows_scavenge = false;
     jdk.guarantee_counts_uncommitted = true;
 }
 
 void jdk25(JdkProfile& jdk) {
-    jdk.name = "25";
     jdk.since = {25, 0};
     jdk.serves_until = 99;
     jdk.column = 5;
@@ -131,6 +134,7 @@ void jdk25(JdkProfile& jdk) {
     jdk.flag_defaults["ScavengeBeforeFullGC"] = 0;
     jdk.flag_defaults["ZGenerational"] = 1;
     jdk.can_restore_inflation = false;
+    jdk.serialization_accessors = false;
     jdk.class_tails_serve_non_class = true;
     jdk.g1.forgets_seed_cost = true;
     jdk.full_gc_after_old_growth = false;
@@ -144,7 +148,7 @@ std::span<const JdkProfile> jdk_profiles() {
     static const std::vector<JdkProfile> profiles = [] {
         std::vector<JdkProfile> all;
         JdkProfile jdk;
-        for (auto* release : {jdk7, jdk8, jdk8u40, jdk11, jdk17, jdk17_0_15, jdk21, jdk21_0_10, jdk25}) {
+        for (auto* release : {jdk7, jdk8, jdk8u40, jdk8u191, jdk11, jdk17, jdk17_0_15, jdk21, jdk21_0_10, jdk25}) {
             release(jdk);
             all.push_back(jdk);
         }

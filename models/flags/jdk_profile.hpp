@@ -32,7 +32,6 @@ struct JdkProfile {
         Count soft_classes;
     };
 
-    std::string_view name = "7";
     JdkVersion since{7, 0};
     /// The feature releases up to this one run on this profile too.
     int serves_until = 7;
@@ -44,6 +43,7 @@ struct JdkProfile {
 
     bool unified_logging = false;
     bool runs_log4j = false;
+    bool has_lambdas = false;
 
     // Flags and ergonomics
     std::map<std::string_view, double> flag_defaults;
@@ -56,18 +56,26 @@ struct JdkProfile {
     bool aligns_initial_heap = false;
     bool class_space_needs_compressed_oops = true;
     bool ram_flags_lift_heap_limit = false;
+    bool sees_container = false;
 
     // Class metadata
     Metadata metadata = Metadata::permgen;
     Bytes chunk_header = 0;
     bool reserves_lowered_class_space = false;
     bool class_tails_serve_non_class = false;
+    /// Every loader's lookups are in one table, which young collections scan.
+    bool global_dictionary = true;
+    /// A lambda's class lives as long as the loader of its caller.
+    bool lambdas_stay_loaded = false;
+    /// There is no sweeper: cold code goes only in a collection, which a growing code cache asks for.
+    bool code_cache_asks_for_gc = false;
     std::string_view clear_soft_references_cause = "Last ditch collection";
 
     // Reflection
     Reflection reflection = Reflection::inflation;
     bool can_restore_inflation = false;
     bool inflation_race = true;
+    bool serialization_accessors = true;
 
     // Serial, ParNew and Parallel
     bool full_gc_after_old_growth = true;

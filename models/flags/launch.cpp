@@ -49,8 +49,10 @@ Launch launch(const JvmSpec& jvm) {
         }
     }
     try {
-        result.collector = choose_collector(result.flags, jvm, jdk);
-        apply_ergonomics(result.flags, result.collector, jvm, jdk);
+        JvmSpec machine = jvm;
+        if (jdk.sees_container) machine.memory = std::min(jvm.memory, jvm.container_limit);
+        result.collector = choose_collector(result.flags, machine, jdk);
+        apply_ergonomics(result.flags, result.collector, machine, jdk);
     } catch (const VmRefusal& refusal) {
         result.refusal = refusal.what();
         return result;

@@ -23,7 +23,7 @@ class Lifetimes {
 public:
     /// Every collection finds a loader's objects alive until it is unloaded. The loader itself and its class mirrors
     /// are roots of a young collection; its maps and arrays hang from them.
-    enum class Kind : std::uint8_t { ordinary, loader_roots, loader_data };
+    enum class Kind : std::uint8_t { ordinary, loader_roots, loader_data, softly_held };
 
     SourceId add_source(Bytes object_size, Kind kind = Kind::ordinary) {
         sources_.push_back({.object_size = object_size, .kind = kind});
@@ -59,7 +59,7 @@ public:
         if (from < cohort.bytes.end) visit(Cohort{cohort.source, {from, cohort.bytes.end}});
     }
 
-    /// For a copy taken when marking began: the loaders that this marking unloaded are dead in it too.
+    /// For a copy taken when marking began: what this marking unloaded or cleared is dead in it too.
     void learn_unloaded(const Lifetimes& now) {
         for (SourceId source = 0; source < sources_.size(); ++source) {
             if (sources_[source].kind != Kind::ordinary) sources_[source].dead = now.dead(source);

@@ -69,6 +69,11 @@ LoaderGroup& LoaderGraph::add_group(Vertex holder, std::string name, const Loade
     return groups_.emplace_back(Group{LoaderGroup(spec, memory_), vertex}).loaders;
 }
 
+void LoaderGraph::also_hold(Vertex holder, const LoaderGroup& loaders, const RangeSet& held) {
+    const auto group = std::ranges::find(groups_, &loaders, [](const Group& each) { return &each.loaders; });
+    add_edge(holder, group->vertex, {.members = &held}, graph_->links);
+}
+
 void LoaderGraph::spare_reachable(Strength weakest) {
     if (std::ranges::all_of(groups_, [](const Group& group) { return group.doomed.empty(); })) return;
     const std::vector<Vertex> previous = graph_->trace(weakest);
@@ -90,7 +95,7 @@ Count LoaderGraph::unload() {
     Count classes = 0;
     for (Group& group : groups_) {
         for (const Range dead : group.doomed) group.loaders.unload(dead);
-        classes += std::exchange(group.doomed, {}).size() * group.loaders.classes_each();
+        classes += group.loaders.classes_in(std::exchange(group.doomed, {}).size());
     }
     return classes;
 }
@@ -105,6 +110,21 @@ Count LoaderGraph::loaders() const {
     return total;
 }
 
+Count LoaderGraph::lookups() const {
+    Count total = 0;
+    for (const Group& group : groups_) total += group.loaders.lookups();
+    return total;
+}
+
+LoaderGraph::Vertex LoaderGraph::main_holder(const Group& group) const {
+    const auto members = [&](const auto& edge) {
+        return graph_->links[edge].members->size_within({0, group.loaders.finished()});
+    };
+    const auto [first, last] = in_edges(group.vertex, graph_->links);
+    return source(*std::max_element(first, last, [&](const auto& a, const auto& b) { return members(a) < members(b); }),
+                  graph_->links);
+}
+
 std::string LoaderGraph::heaviest_path() const {
     Count most = memory_.metaspace.usage().classes / 10;
     Vertex heaviest = roots;
@@ -115,10 +135,10 @@ std::string LoaderGraph::heaviest_path() const {
     };
     for (std::size_t index = 0; index < named_.size(); ++index)
         consider(vertex_of_named(index), named_[index].classes());
-    for (const Group& group : groups_)
-        consider(group.vertex, group.loaders.loaded().size() * group.loaders.classes_each());
+    for (const Group& group : groups_) consider(group.vertex, group.loaders.classes_in(group.loaders.loaded().size()));
     if (heaviest == roots) return "";
-    const std::vector<Vertex> previous = graph_->trace(Strength::soft);
+    std::vector<Vertex> previous = graph_->trace(Strength::soft);
+    for (const Group& group : groups_) previous[group.vertex] = main_holder(group);
     std::string path = graph_->links[heaviest].name;
     for (Vertex vertex = heaviest; vertex != roots;) {
         vertex = previous[vertex];

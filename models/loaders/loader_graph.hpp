@@ -36,6 +36,9 @@ public:
     /// A new group, whose members in `held` are kept by `holder`. The caller keeps `held` up to date.
     LoaderGroup& add_group(Vertex holder, std::string name, const LoaderGroup::Spec& spec, const RangeSet& held);
 
+    /// A second holder of some of a group's members.
+    void also_hold(Vertex holder, const LoaderGroup& loaders, const RangeSet& held);
+
     /// Notes the covered loaders that nothing holds strongly.
     void begin_marking(const Coverage& coverage);
     /// Unloads those of them that not even a soft reference holds now, and says how many classes that was.
@@ -43,6 +46,7 @@ public:
     void purge();
 
     [[nodiscard]] Count loaders() const;
+    [[nodiscard]] Count lookups() const;
 
     /// The path from the roots to the group with the most live classes; empty if none has a tenth of all classes.
     [[nodiscard]] std::string heaviest_path() const;
@@ -55,6 +59,8 @@ private:
         RangeSet doomed{};
     };
 
+    /// Of the holders of a group, the one with the most members.
+    [[nodiscard]] Vertex main_holder(const Group& group) const;
     /// Removes from each group's doomed loaders those that can be reached.
     void spare_reachable(Strength weakest);
 

@@ -16,7 +16,7 @@ Count classes_within(Bytes room, double footprint) {
 }
 
 LoaderGroup::LoaderGroup(const Spec& spec, Memory& memory)
-    : memory_(memory), classes_each_(spec.classes_each), garbage_each_(spec.garbage) {
+    : memory_(memory), classes_each_(spec.classes_each), garbage_each_(spec.garbage), lookups_each_(spec.lookups) {
     const Bytes heap = spec.heap + spec.layout.heap * spec.classes_each;
     const Bytes roots =
         std::clamp<Bytes>(heap, 16, root_object * (spec.classes_each + (spec.size == LoaderSize::anonymous ? 0 : 1)));
@@ -66,7 +66,7 @@ bool LoaderGroup::define(Count classes) {
         const Bytes each = used_each_[static_cast<std::size_t>(area)];
         memory_.metaspace.add_used(area, share(each, total) - share(each, defined_));
     }
-    memory_.metaspace.add_classes(classes);
+    if (!kinds_.empty()) memory_.metaspace.add_classes(classes);
     loaded_.add({finished(), total / classes_each_});
     defined_ = total;
     return true;
@@ -94,7 +94,7 @@ void LoaderGroup::unload(Range loaders) {
     unloaded_.add(loaders);
     for (const auto& [source, each] : objects_)
         memory_.lifetimes.die(source, {loaders.begin * each, loaders.end * each});
-    memory_.metaspace.add_classes(-loaders.size() * classes_each_);
+    memory_.metaspace.add_classes(-classes_in(loaders.size()));
 }
 
 void LoaderGroup::purge() {

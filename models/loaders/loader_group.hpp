@@ -13,12 +13,14 @@ namespace jvmsim {
 class LoaderGroup {
 public:
     struct Spec {
+        /// With an empty one, a loader defines nothing; it still counts as one step of `define`.
         ClassLayout layout;
         Count classes_each;
         LoaderSize size;
         /// The loader object with its maps, and what making it leaves behind.
         Bytes heap;
         Bytes garbage;
+        Count lookups = 0;
     };
 
     LoaderGroup(const Spec& spec, Memory& memory);
@@ -35,7 +37,17 @@ public:
     /// The loaders that have all their classes. One that is still being filled is held by its thread.
     [[nodiscard]] Count finished() const { return defined_ / classes_each_; }
     [[nodiscard]] Count classes_each() const { return classes_each_; }
+    [[nodiscard]] Count classes_in(Count loaders) const { return kinds_.empty() ? 0 : loaders * classes_each_; }
+    [[nodiscard]] Count lookups() const { return loaded_.size() * lookups_each_; }
     [[nodiscard]] const RangeSet& loaded() const { return loaded_; }
+
+    /// So many bytes of a source, for each loader in turn.
+    struct Objects {
+        SourceId source;
+        Bytes each;
+    };
+    /// The loader objects and class mirrors.
+    [[nodiscard]] Objects roots() const { return objects_.front(); }
 
     /// The loaded ones whose loader object and class mirrors all lie in the covered part of the heap.
     [[nodiscard]] RangeSet within(const Coverage& coverage) const;
@@ -51,16 +63,12 @@ private:
         std::vector<Count> taken_at;
     };
 
-    struct Objects {
-        SourceId source;
-        Bytes each;
-    };
-
     [[nodiscard]] Bytes share(Bytes each, Count classes) const;
 
     Memory& memory_;
     Count classes_each_;
     Bytes garbage_each_;
+    Count lookups_each_;
     /// In each area.
     std::array<Bytes, 2> used_each_{};
     Bytes chunks_each_ = 0;

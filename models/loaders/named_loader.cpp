@@ -51,12 +51,4 @@ Count NamedLoader::classes_before_collection(Bytes metadata_each) const {
     return classes_within(room, real(std::max<Bytes>(metadata_each, 1)));
 }
 
-double NamedLoader::miss_nanos() const {
-    return memory_.vm.costs["miss_per_loader"] + memory_.vm.costs["miss_per_jar"] * real(spec_.jars);
-}
-
-double NamedLoader::miss_garbage() const {
-    return memory_.vm.costs["miss_garbage_per_loader"] + memory_.vm.costs["miss_garbage_per_jar"] * real(spec_.jars);
-}
-
 }  // namespace jvmsim

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "models/loaders/chunk_ledger.hpp"
+#include "models/loaders/jar_files.hpp"
 #include "models/metaspace/class_layout.hpp"
 
 namespace jvmsim {
@@ -24,9 +25,7 @@ public:
     /// How many are likely to fit before the next metadata collection; at least one.
     [[nodiscard]] Count classes_before_collection(Bytes metadata_each) const;
 
-    /// What one search for a class that is not there costs in this loader alone, without its parent.
-    [[nodiscard]] double miss_nanos() const;
-    [[nodiscard]] double miss_garbage() const;
+    [[nodiscard]] JarFiles& jars() { return jars_; }
 
 private:
     struct Holding {
@@ -38,6 +37,7 @@ private:
 
     const LoaderSpec& spec_;
     Memory& memory_;
+    JarFiles jars_{spec_};
     SourceId source_;
     Count classes_ = 0;
     std::array<Arena, 2> arenas_;

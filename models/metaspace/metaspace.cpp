@@ -128,7 +128,7 @@ bool Metaspace::climb_ladder(Area area, Bytes size, std::vector<Extent>& taken, 
         report(mark_.expand_for(size, committed()));
         return retry();
     };
-    if (!is_permgen() && collector.request_unloading_cycle() && expand()) return true;
+    if (!is_permgen() && collector.request_unloading_cycle(cause::metadata) && expand()) return true;
     const bool names_no_cause = is_permgen() && collector_ == CollectorKind::parallel;
     if (collector.has_plain_full_gc()) {
         collector.collect_fully(names_no_cause ? cause::allocation

@@ -11,6 +11,11 @@ using Kind = ClassesLoaded::Kind;
 constexpr Count none = MethodRun::none;
 constexpr Count customisation_threshold = 127;
 
+ReflectionMode mode_of(const MethodGroupSpec& spec, const Vm& vm) {
+    if (spec.kind != MethodGroupSpec::Kind::serialization) return reflection_mode(vm.flags, vm.jdk);
+    return vm.jdk.serialization_accessors ? ReflectionMode::generated_at_once : ReflectionMode::method_handles;
+}
+
 Count threshold_of(ReflectionMode mode, const FlagValues& flags) {
     switch (mode) {
         case ReflectionMode::inflating: return flags.integer("sun.reflect.inflationThreshold");
@@ -28,7 +33,7 @@ MethodGroup::MethodGroup(const MethodGroupSpec& spec, LoaderGraph& loaders, Memo
       memory_(memory),
       clock_(clock),
       owner_(loaders.named(spec.loader)),
-      mode_(reflection_mode(memory.vm.flags, memory.vm.jdk)),
+      mode_(mode_of(spec, memory.vm)),
       threshold_(threshold_of(mode_, memory.vm.flags)),
       source_(memory.lifetimes.add_source(64)),
       entry_bytes_(std::max<Bytes>(memory.vm.costs.bytes("reflection_data_heap"), 1)),
@@ -55,6 +60,8 @@ double MethodGroup::pass_nanos(Count calls, double accessor_share) const {
            real(calls) * (accessor_share * costs["call_generated"] + (1 - accessor_share) * plain);
 }
 
+bool MethodGroup::needs_second_class() const { return threshold_ == 0 && spec_.kind == MethodGroupSpec::Kind::method; }
+
 bool MethodGroup::inflates(const MethodRun& run, Count calls) const {
     return run.accessor == none && run.calls + calls > threshold_;
 }
@@ -76,7 +83,7 @@ MethodGroup::Outlook MethodGroup::outlook(Count calls_each) const {
     const Count quiet = passes_before_inflation(calls_each);
     const MethodRun& next = runs_.at(cursor_);
     if (quiet == 0) {
-        const double classes = threshold_ == 0 ? 2 : 1;
+        const double classes = needs_second_class() ? 2 : 1;
         const Count through =
             mode_ == ReflectionMode::generated_at_once ? calls_each : next.calls + calls_each - threshold_ - 1;
         return {std::min(next.methods.end - cursor_, accessors_->classes_before_collection()),
@@ -181,26 +188,28 @@ bool MethodGroup::inflate(Count methods, const Crowd& crowd, Calls& done) {
     const Vm& vm = memory_.vm;
     const bool handles = mode_ == ReflectionMode::method_handles;
     // Nothing locks the counter, so every thread that arrives before the accessor is in place makes its own.
-    if (!handles && crowd.threads > 1 && (vm.jdk.inflation_race || mode_ == ReflectionMode::generated_at_once)) {
+    // Serialization makes the others wait instead.
+    const bool races = !handles && spec_.kind != MethodGroupSpec::Kind::serialization;
+    if (races && crowd.threads > 1 && (vm.jdk.inflation_race || mode_ == ReflectionMode::generated_at_once)) {
         const double arrivals = vm.costs["accessor_generation"] * 1e-9 * crowd.passes_per_second() / real(spec_.count);
         duplicates_due_ +=
             real(methods) * std::min(crowd.at_random ? arrivals : std::floor(arrivals), crowd.threads - 1.0);
     }
     const Count duplicates = whole(duplicates_due_);
     duplicates_due_ -= real(duplicates);
-    if (!generate(*extras_, duplicates, Kind::accessor, done)) return false;
-    // The accessor is instantiated reflectively. With no native first call, that takes a constructor accessor too.
-    if (!handles && threshold_ == 0) {
-        if (!generate(*extras_, duplicates + methods, Kind::reflection_support, done)) return false;
+    const Kind kind = spec_.kind == MethodGroupSpec::Kind::method ? Kind::accessor : Kind::constructor_accessor;
+    if (!generate(*extras_, duplicates, kind, done)) return false;
+    if (needs_second_class()) {
+        if (!generate(*extras_, duplicates + methods, Kind::constructor_accessor, done)) return false;
         if (spec_.cached) held_extras_.add({extras_->finished() - methods, extras_->finished()});
     }
-    if (!generate(*accessors_, methods, handles ? Kind::reflection_support : Kind::accessor, done)) return false;
+    if (!generate(*accessors_, methods, handles ? Kind::reflection_support : kind, done)) return false;
     held_.add({accessors_->finished() - methods, accessors_->finished()});
     if (!handles) vm.timeline.spread(MethodsInflated{spec_.name, methods, duplicates, threshold_ + 1});
     return true;
 }
 
-Count MethodGroup::clear_idle(const RangeSet& covered_bytes, Duration cutoff) {
+void MethodGroup::clear_idle(const RangeSet& covered_bytes, Duration cutoff, Duration allowed) {
     RangeSet idle;
     for (const MethodRun& run : runs_.all()) {
         if (run.cache_entry == none || run.stamp >= cutoff) continue;
@@ -219,7 +228,8 @@ Count MethodGroup::clear_idle(const RangeSet& covered_bytes, Duration cutoff) {
             run = {.methods = run.methods, .ever_called = run.ever_called};
         });
     }
-    return held_before - held_.size();
+    if (held_.size() < held_before)
+        memory_.vm.timeline.emit(SoftReferencesCleared{spec_.name, held_before - held_.size(), allowed});
 }
 
 }  // namespace jvmsim

@@ -14,7 +14,8 @@ namespace jvmsim {
 /// A Method is called natively until its count passes the threshold, and then through a generated accessor. If the
 /// application does not hold the Method, clearing the soft reference frees the accessor and restarts the count.
 /// With method handles the same counter leads to a hidden class, which no stack trace shows.
-class MethodGroup {
+/// Constructors inflate in the same way; those for serialization have an accessor from their first use.
+class MethodGroup final : public SoftReferences {
 public:
     struct Calls {
         /// Fewer than were asked for only after an error.
@@ -35,16 +36,16 @@ public:
     MethodGroup(const MethodGroupSpec& spec, LoaderGraph& loaders, Memory& memory, const SoftClock& clock);
     MethodGroup(const MethodGroup&) = delete;
     MethodGroup& operator=(const MethodGroup&) = delete;
-    ~MethodGroup() = default;
+    ~MethodGroup() override = default;
 
     /// Each pass takes the next method, and calls it `calls_each` times.
     Calls invoke(Count passes, Count calls_each, const Crowd& crowd);
 
-    /// Forgets the covered classes whose cache was last used before `cutoff`, and says how many accessors that frees.
-    Count clear_idle(const RangeSet& covered_bytes, Duration cutoff);
+    /// Forgets the covered classes whose cache was last used before `cutoff`, which frees their accessors.
+    void clear_idle(const RangeSet& covered_bytes, Duration cutoff, Duration allowed) override;
 
     [[nodiscard]] const MethodGroupSpec& spec() const { return spec_; }
-    [[nodiscard]] SourceId source() const { return source_; }
+    [[nodiscard]] SourceId source() const override { return source_; }
     [[nodiscard]] Count next_method() const { return cursor_; }
 
     /// The CPU time of one pass, if this share of its calls goes through accessors.
@@ -62,6 +63,9 @@ public:
 
 private:
     [[nodiscard]] Count passes_before_inflation(Count calls_each) const;
+    /// A method's accessor is instantiated reflectively. With no native first call, that takes a constructor accessor
+    /// too.
+    [[nodiscard]] bool needs_second_class() const;
     [[nodiscard]] bool inflates(const MethodRun& run, Count calls) const;
     [[nodiscard]] Count whole_rounds(Count passes, Count calls_each) const;
     bool look_up(Range methods);

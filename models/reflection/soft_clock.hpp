@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/units.hpp"
+#include "models/heap/lifetimes.hpp"
 
 namespace jvmsim {
 
@@ -22,6 +22,16 @@ public:
 private:
     double millis_per_mib_;
     Duration now_{};
+};
+
+/// Soft references whose referents are the bytes of one source.
+class SoftReferences {
+public:
+    virtual ~SoftReferences() = default;
+
+    [[nodiscard]] virtual SourceId source() const = 0;
+    /// Clears the covered ones that were last used before `cutoff`, having been idle for longer than `allowed`.
+    virtual void clear_idle(const RangeSet& covered_bytes, Duration cutoff, Duration allowed) = 0;
 };
 
 }  // namespace jvmsim

@@ -15,6 +15,7 @@ public:
         Count units = 0;
         double nanos = 0;
         /// Of an `invoke`: calls that ran inside an accessor's frame, and the first method called.
+        /// Of a `find_class`: passes that searched, and the first name.
         Count through_accessor = 0;
         Count method = 0;
     };
@@ -43,11 +44,6 @@ public:
     /// How many units to run at a time, so that a long step does not hide a collector's timers from the driver.
     [[nodiscard]] virtual Count slice() const { return unlimited; }
 };
-
-/// `pace` is asked how many times a second the step is reached.
-std::unique_ptr<Action> make_action(const Op& op, const Program& program, Jvm& jvm, std::function<double()> pace);
-
-ClassSearch class_search(const Activity& activity, Jvm& jvm);
 
 /// CPU time that a thread may use between two events.
 inline constexpr double slice_nanos = 1e6;

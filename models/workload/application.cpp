@@ -1,15 +1,15 @@
 #include "models/workload/application.hpp"
 
+#include "models/workload/steps/steps.hpp"
+
 namespace jvmsim {
 
 Application::Application(const Scenario& scenario, Jvm& jvm)
     : jvm_(jvm), program_(scenario), gates_(program_.gates(1, false)) {
-    for (std::size_t activity = 0; activity < scenario.activities.size(); ++activity) {
-        program_.routines[activity].search = class_search(scenario.activities[activity], jvm);
-    }
-    for (const Op& op : program_.ops) {
-        actions_.push_back(
-            make_action(op, program_, jvm, [this, &op] { return op.runs * iterations_per_second(op.activity); }));
+    for (Op& op : program_.ops) {
+        op.search = search_of(op, scenario, jvm.vm().costs);
+        const Site site{op, scenario, jvm, [this, &op] { return op.runs * iterations_per_second(op.activity); }};
+        actions_.push_back(std::visit([&](const auto& step) { return action_for(step, site); }, op.step->action));
     }
 }
 

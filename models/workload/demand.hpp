@@ -10,6 +10,7 @@ namespace jvmsim {
 /// What one run of an op costs, for the time being.
 struct OpCost {
     double nanos = 0;
+    /// For a `find_class`, the share of runs that search.
     double accessor_share = 0;
 
     auto operator<=>(const OpCost&) const = default;
@@ -19,8 +20,9 @@ struct OpCost {
 struct Demand {
     double cpu = 0;
     double sleep = 0;
-    /// Class searches for unresolvable frames; their time is part of `cpu`.
-    double searches = 0;
+    /// The part of `cpu` that class searches take, and for each loader the time for which they hold its busiest lock.
+    double searching = 0;
+    std::vector<double> locked{};
     /// The squared coefficient of variation of an iteration's time, roughly.
     double variability = 0;
     bool random = false;

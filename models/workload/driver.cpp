@@ -30,6 +30,7 @@ public:
             }
             if (alive_) threads_.run_ready();
             if (!leaper_.empty()) leaper_.absorb_pause();
+            if (alive_ && timeline_.now() >= next_look_) look_at_process();
         }
         scheduler_.freeze_until(std::min(timeline_.now(), timeline_.end()));
         if (alive_) leaper_.begin_those_under_way();
@@ -45,7 +46,7 @@ private:
         for (std::size_t index = 0; index < scenario_.activities.size(); ++index) {
             const Activity& activity = scenario_.activities[index];
             if (std::ranges::count(leaping_, index) > 0) continue;
-            crews.push_back({index, activity.rate, activity.poisson, activity.start, activity.count});
+            crews.push_back({index, activity.rate, activity.poisson, activity.start, activity.count, activity.timeout});
         }
         return crews;
     }
@@ -54,6 +55,7 @@ private:
         scheduler_.set_outsiders(background_.threads);
         Duration next = std::min(timeline_.end(), background_.until);
         if (!leaper_.empty()) {
+            if (scenario_.jvm.container_limit < unlimited) next = std::min(next, next_look_);
             const Leaper::Plan plan = leaper_.plan(scheduler_.running() + background_.threads);
             scheduler_.limit_speed(plan.outsider_speed);
             next = std::min(next, plan.stop);
@@ -64,8 +66,6 @@ private:
     }
 
     void advance_to(Duration time) {
-        // Steps of the exact threads are reported in stretches, not one by one.
-        if (time - cpu_reported_at_ > 10ms + scheduler_.now() / 1024) report_cpu();
         const Duration served = scheduler_.served();
         scheduler_.run_until(time);
         if (background_.threads > 0) {
@@ -84,6 +84,13 @@ private:
         return background_.threads > 0 ? background_.work <= 0ns : background_.until <= timeline_.now();
     }
 
+    /// The exact threads' CPU time and the process's size are reported in stretches, not step by step.
+    void look_at_process() {
+        next_look_ = timeline_.now() + 10ms + timeline_.now() / 512;
+        report_cpu();
+        alive_ = jvm_.fits_container();
+    }
+
     void report_cpu() {
         const Duration total = scheduler_.busy() + background_cpu_;
         if (total > cpu_reported_) timeline_.emit({cpu_reported_at_, scheduler_.now()}, CpuUsed{total - cpu_reported_});
@@ -98,10 +105,16 @@ private:
         return done.units < asked ? Action::Done{} : done;
     }
 
-    bool searched(std::size_t op) override {
-        application_.action(op).run(0, 1);
-        return !jvm_.memory().failed();
+    Action::Done searched(std::size_t op) override {
+        const double nanos = application_.action(op).run(0, 1).nanos;
+        return {jvm_.memory().failed() ? 0 : 1, nanos};
     }
+
+    void timed_out(std::size_t activity) override {
+        timeline_.emit(IterationsTimedOut{scenario_.activities[activity].name, 1});
+    }
+
+    void got_busier(std::size_t activity, Count threads) override { jvm_.footprint().note_busy(activity, threads); }
 
     Action::Done perform_calls(std::size_t op, Count calls) override {
         const Program& program = application_.program();
@@ -133,6 +146,7 @@ private:
     Scheduler scheduler_;
     Threads threads_;
     bool alive_ = true;
+    Duration next_look_{};
     Duration background_cpu_{};
     Duration cpu_reported_{};
     Duration cpu_reported_at_{};

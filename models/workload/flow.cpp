@@ -47,12 +47,44 @@ Duration Flow::next_change(Duration now, const Pace& pace) const {
     next = std::min(next, spec_.start + spec_.rate->next_change(now - spec_.start));
     const double gain = pace.per_second - offered(now);
     if (pace.saturated && gain > 0) next = std::min(next, now + from_seconds((due(now) - progress_) / gain) + 1ns);
-    return next;
+    return pace.saturated && spec_.timeout < never ? std::min(next, next_change_of_shedding(now, pace)) : next;
+}
+
+Duration Flow::next_change_of_shedding(Duration now, const Pace& pace) const {
+    const Duration head = now - spec_.timeout - spec_.start;
+    if (head < 0ns) return spec_.start + spec_.timeout;
+    const Duration change = spec_.start + spec_.timeout + spec_.rate->next_change(head);
+    const double loss = spec_.rate->rate_at(head) - pace.per_second;
+    if (loss <= 0 || overdue(now) > -2) return change;
+    return std::min(change, now + from_seconds(-overdue(now) / loss) + 1ns);
+}
+
+void Flow::note_busy(Duration now, const Pace& pace) {
+    if (!spec_.first_threads || pace.per_second <= 0) return;
+    const double in_flight = pace.per_second * pace.now->demand(activity_).service();
+    // Over a long run, random arrivals reach about four deviations above their mean.
+    const double peak = in_flight + (spec_.poisson ? 4 * std::sqrt(in_flight) : 0) + due(now) - progress_;
+    most_busy_ = std::max(most_busy_, whole(std::ceil(peak)));
+}
+
+void Flow::shed(Span stretch) {
+    const Count given_up = whole(overdue(stretch.to));
+    shedding_ = shedding_ && given_up >= 0;
+    if (given_up <= 0) return;
+    progress_ += real(given_up);
+    taken_ += given_up;
+    accounted_ += given_up;
+    timeline_.emit(stretch, IterationsTimedOut{spec_.name, given_up});
 }
 
 Count Flow::advance(Span stretch, const Pace& pace) {
+    const bool times_out = spec_.rate && spec_.timeout < never;
+    shedding_ = times_out && overdue(stretch.from) > -2;
+    note_busy(stretch.from, pace);
     const double reach = pace.saturated ? progress_ + pace.per_second * seconds(stretch.length()) : real(unlimited);
     if (pace.per_second > 0) progress_ = std::max(progress_, std::min(reach, due(stretch.to)));
+    note_busy(stretch.to, pace);
+    if (times_out) shed(stretch);
     // Far into a run, the curve's own rounding is larger than the tolerance.
     const Count reached = std::max(taken_, std::min(whole(progress_ * (1 + 1e-15) + tolerance), spec_.count));
     return reached - std::exchange(taken_, reached);
@@ -127,6 +159,9 @@ Duration Flow::wait_of(double iteration, Duration finished) const {
 
 void Flow::account_backlog(Count iterations, Span when, const Pace& pace) {
     const double step = real(when.length().count()) / real(iterations);
+    if (shedding_)
+        return emit(iterations, when, pace.now->saturated(), pace,
+                    {.first_wait = spec_.timeout, .last_wait = spec_.timeout}, 1);
     const Duration first = wait_of(real(accounted_ + 1), when.from + from_nanos(step));
     const Duration last = wait_of(real(accounted_ + iterations), when.to);
     const Sample* const at_rest = pace.overloaded ? nullptr : &pace.at_rest->steady(std::min<Count>(iterations, 64));

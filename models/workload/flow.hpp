@@ -34,6 +34,9 @@ public:
         return std::clamp<Count>(whole(due(now) - progress_), 0, spec_.threads - 1);
     }
 
+    /// The most of its threads that have been busy at once.
+    [[nodiscard]] Count most_busy() const { return most_busy_; }
+
     /// When its rate changes, its backlog empties or its count is reached.
     [[nodiscard]] Duration next_change(Duration now, const Pace& pace) const;
     /// When it will have done so many more iterations.
@@ -55,6 +58,11 @@ private:
     static constexpr double tolerance = 1e-3;
 
     [[nodiscard]] double due(Duration time) const;
+    /// How many have waited for a thread for longer than the timeout; negative while the queue is shorter than that.
+    [[nodiscard]] double overdue(Duration time) const { return due(time - spec_.timeout) - spec_.threads - progress_; }
+    [[nodiscard]] Duration next_change_of_shedding(Duration now, const Pace& pace) const;
+    void note_busy(Duration now, const Pace& pace);
+    void shed(Span stretch);
     [[nodiscard]] Duration wait_of(double iteration, Duration finished) const;
     void emit(Count iterations, Span when, const Sample& sample, const Pace& pace, IterationsFinished shape,
               double fill);
@@ -67,6 +75,9 @@ private:
     double progress_ = 0;
     Count taken_ = 0;
     Count accounted_ = 0;
+    Count most_busy_ = 0;
+    /// Those that end now waited as long as the timeout allows.
+    bool shedding_ = false;
 
     const Sample* early_ = nullptr;
     const Sample* late_ = nullptr;

@@ -3,21 +3,18 @@
 #include "models/metaspace/started_jvm.hpp"
 
 namespace jvmsim {
-namespace {
-
-Count threads_of(const Scenario& scenario) {
-    Count threads = 0;
-    for (const Activity& activity : scenario.activities) threads += activity.threads;
-    return threads;
-}
-
-}  // namespace
 
 Jvm::Jvm(const Scenario& scenario, const Launch& launch, std::vector<Observer*> observers)
     : scenario_(scenario),
-      vm_{*launch.jdk,       launch.flags,         Costs(*launch.jdk, scenario.costs),
-          scenario.jvm.cpus, threads_of(scenario), Timeline(scenario.duration, std::move(observers))},
+      vm_{*launch.jdk,
+          launch.flags,
+          Costs(*launch.jdk, scenario.costs),
+          scenario.jvm.cpus,
+          0,
+          Timeline(scenario.duration, std::move(observers))},
       started_(started_jvm(scenario, vm_.jdk)),
+      footprint_(scenario, launch.collector, vm_),
+      code_cache_(vm_, scenario.baseline.code_cache.value_or(scaled(started_.classes, vm_.costs["code_per_class"]))),
       metaspace_(vm_, launch.collector, started_),
       memory_{vm_, lifetimes_, metaspace_},
       loaders_(scenario.loaders, memory_),
@@ -25,6 +22,34 @@ Jvm::Jvm(const Scenario& scenario, const Launch& launch, std::vector<Observer*> 
       collector_(make_collector(launch.collector, {vm_, lifetimes_, *this, scenario.noise, Random(scenario.seed, 0)})) {
     memory_.collector = collector_.get();
     for (const MethodGroupSpec& group : scenario.methods) methods_.emplace_back(group, loaders_, memory_, soft_clock_);
+    for (MethodGroup& group : methods_) {
+        if (!group.spec().cached) soft_.push_back(&group);
+    }
+}
+
+Pinned& Jvm::pin(std::size_t index, Pinned::Entries entries) {
+    Pinned& added = pinned_.emplace_back(scenario_.pins[index], entries, memory_, soft_clock_);
+    if (added.spec().soft) soft_.push_back(&added);
+    return added;
+}
+
+void Jvm::release(std::size_t pin) {
+    for (Pinned& entries : pinned_) {
+        if (&entries.spec() == &scenario_.pins[pin]) entries.release();
+    }
+}
+
+bool Jvm::fits_container() {
+    const ProcessSize size = footprint_.size(*collector_, *this, code_cache_.used());
+    const bool fits = size.total() <= size.limit;
+    if (!fits || std::abs(size.total() - reported_size_) > reported_size_ / 512 || size.threads != reported_threads_) {
+        const Duration now = std::min(timeline().now(), timeline().end());
+        timeline().emit({now, now}, size);
+        reported_size_ = size.total();
+        reported_threads_ = size.threads;
+    }
+    if (!fits) memory_.error = Outcome::container_killed;
+    return fits;
 }
 
 bool Jvm::start() {
@@ -35,7 +60,7 @@ bool Jvm::start() {
     memory_.error = collector_->start(live, garbage) ? metaspace_.start_up_outcome() : Outcome::oom_heap;
     timeline().emit(RunStarted{collector_->usage(), usage()});
     if (memory_.failed()) timeline().emit(OutOfMemory{memory_.error, "the baseline", collector_->usage(), usage()});
-    return !memory_.failed();
+    return !memory_.failed() && fits_container();
 }
 
 bool Jvm::survive_error() {
@@ -47,24 +72,21 @@ bool Jvm::survive_error() {
 }
 
 void Jvm::finish() {
+    if (memory_.error != Outcome::container_killed) fits_container();
     const Duration end = std::min(timeline().now(), timeline().end());
     timeline().emit({end, end}, RunEnded{memory_.error, memory_.allocated, collector_->usage(), usage()});
 }
 
 void Jvm::note_covered(const Coverage& coverage, std::vector<RangeSet>& covered) const {
-    covered.resize(methods_.size());
-    for (std::size_t group = 0; group < methods_.size(); ++group) {
-        if (!methods_[group].spec().cached) covered[group] = coverage.of(methods_[group].source());
-    }
+    covered.resize(soft_.size());
+    for (std::size_t index = 0; index < soft_.size(); ++index) covered[index] = coverage.of(soft_[index]->source());
 }
 
 void Jvm::process_soft_references(const std::vector<RangeSet>& covered, Bytes free_heap) {
     const Duration allowed = free_heap < 0 ? 0ns : soft_clock_.allowed_idle(free_heap);
-    for (std::size_t group = 0; group < methods_.size(); ++group) {
-        if (covered[group].empty()) continue;
-        const Count freed =
-            methods_[group].clear_idle(covered[group], free_heap < 0 ? never : soft_clock_.now() - allowed);
-        if (freed > 0) timeline().emit(SoftReferencesCleared{methods_[group].spec().name, freed, allowed});
+    for (std::size_t index = 0; index < covered.size(); ++index) {
+        if (!covered[index].empty())
+            soft_[index]->clear_idle(covered[index], free_heap < 0 ? never : soft_clock_.now() - allowed, allowed);
     }
     soft_clock_.tick(timeline().now());
 }
@@ -81,6 +103,7 @@ void Jvm::begin_marking(const Coverage& coverage) {
 
 Count Jvm::finish_marking(Bytes free_heap, bool unload) {
     process_soft_references(covered_by_marking_, free_heap);
+    code_cache_.unload();
     if (!unload || !vm_.flags.on("ClassUnloading")) return 0;
     const Count classes = loaders_.unload() + (free_heap < 0 ? metaspace_.drop_soft_classes() : 0);
     if (classes > 0) timeline().emit(ClassesUnloaded{classes, usage()});

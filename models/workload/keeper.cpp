@@ -1,6 +1,8 @@
 #include "models/workload/keeper.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 namespace jvmsim {
 
@@ -28,6 +30,23 @@ Count Keeper::born_before(Duration time) {
     if (births_.size() < 2 || time <= from.time) return from.passes;
     const Milestone to = births_[1];
     return from.passes + scaled(to.passes - from.passes, ratio(time - from.time, to.time - from.time));
+}
+
+std::vector<LifetimeBand> lifetime_bands(const Keep& keep) {
+    const auto normal = [](double deviations) { return std::erfc(-deviations / std::numbers::sqrt2) / 2; };
+    // The part of the mean that the lifetimes above a cut make up, in units of `keep.time`.
+    const auto mean_above = [&](double cut) {
+        if (keep.distribution == Keep::Distribution::exponential) return normal(-cut) * (1 - std::log(normal(-cut)));
+        return std::exp(keep.sigma * keep.sigma / 2) * normal(keep.sigma - cut);
+    };
+    std::vector<LifetimeBand> bands;
+    double upper = 9;
+    for (const double cut : {2.6, 1.9, 1.3, 0.75, 0.2, -0.4, -1.0, -9.0}) {
+        const double share = normal(upper) - normal(cut);
+        bands.push_back({share, std::max(scaled(keep.time, (mean_above(cut) - mean_above(upper)) / share), 1ns)});
+        upper = cut;
+    }
+    return bands;
 }
 
 }  // namespace jvmsim

@@ -33,4 +33,13 @@ private:
     std::deque<Milestone> births_;
 };
 
+struct LifetimeBand {
+    double share;
+    Duration time;
+};
+
+/// A distribution of lifetimes, cut into bands that each keep their own mean, so that the live set is exact. The
+/// longest-lived band is first.
+std::vector<LifetimeBand> lifetime_bands(const Keep& keep);
+
 }  // namespace jvmsim

@@ -30,7 +30,7 @@ std::vector<std::size_t> activities_to_leap(const Application& application) {
         for (std::size_t op = program.routines[index].begin; op < program.routines[index].end; ++op) {
             const Op& step = program.ops[op];
             length += step.runs * seconds(step.wait.time);
-            searches = searches || (step.kind == Op::Kind::log_extended && !step.enclosing.empty());
+            searches = searches || step.searches();
         }
         const Duration span = std::max(scenario.duration - activity.start, 0ns);
         const double most = activity.rate ? activity.rate->total_by(span) : seconds(span) * activity.threads / length;
@@ -200,13 +200,13 @@ bool Leaper::leap_to(Duration time) {
     for (std::size_t index = 0; index < flows_.size() && alive; ++index) {
         Flow& flow = flows_[index];
         const Count iterations = flow.advance(stretch, (*current_)[index]);
+        jvm.footprint().note_busy(flow.activity(), flow.most_busy());
         if (iterations == 0) continue;
         const Duration before = timeline_.now();
         timeline_.leap(before == time ? stretch : Span{stretch.from, before});
         const Program::Routine& routine = application_.program().routines[flow.activity()];
         const Application::Passes ran = application_.run(routine.begin, routine.end, iterations, 0);
-        const double searching =
-            real(ran.done) * (*current_)[index].now->demand(flow.activity()).searches * routine.search.nanos();
+        const double searching = real(ran.done) * (*current_)[index].now->demand(flow.activity()).searching * 1e9;
         timeline_.emit(stretch, CpuUsed{from_nanos(ran.nanos + searching)});
         // The iteration that stopped the world ends after the pause.
         held_up[index] = timeline_.now() > before && ran.done == iterations ? 1 : 0;

@@ -7,10 +7,14 @@
 namespace jvmsim {
 namespace {
 
-void append(std::vector<Op>& ops, const std::vector<Step>& steps, const Op& outer) {
+void append(std::vector<Op>& ops, const std::vector<Step>& steps, const Op& outer, const Scenario& scenario) {
     for (const Step& step : steps) {
         const std::size_t index = ops.size();
-        Op op{.step = &step, .activity = outer.activity, .passes = outer.runs, .enclosing = outer.enclosing};
+        Op op{.step = &step,
+              .activity = outer.activity,
+              .passes = outer.runs,
+              .enclosing = outer.enclosing,
+              .names = outer.names};
         op.runs = op.passes * step.chance / real(step.every);
         std::visit(
             Overloaded{
@@ -20,24 +24,27 @@ void append(std::vector<Op>& ops, const std::vector<Step>& steps, const Op& oute
                     op.kind = Op::Kind::invoke;
                     op.units = invoke.count;
                 },
-                [&](const LogException& log) { op.kind = log.extended ? Op::Kind::log_extended : Op::Kind::work; },
+                [&](const LogException& log) {
+                    op.kind = attempts_for_frame(log) > 0 ? Op::Kind::log_extended : Op::Kind::work;
+                },
+                [&](const FindClass&) { op.kind = Op::Kind::find_class; },
                 [&](const Wait& wait) {
                     op.kind = wait.on_cpu ? Op::Kind::compute : Op::Kind::sleep;
                     op.wait = wait;
                 },
-                [](const SystemGc&) {},
+                [](const auto&) {},
             },
             step.action);
         ops.push_back(op);
         if (const auto* invoke = std::get_if<Invoke>(&step.action)) {
             op.runs *= real(invoke->count);
             op.enclosing.push_back(index);
-            append(ops, invoke->steps, op);
+            op.names += scenario.methods[invoke->group].count;
+            append(ops, invoke->steps, op, scenario);
             ops[index].batchable =
                 invoke->count >= 16 &&
-                std::none_of(ops.begin() + static_cast<std::ptrdiff_t>(index), ops.end(), [](const Op& inner) {
-                    return inner.kind == Op::Kind::sleep || inner.kind == Op::Kind::log_extended;
-                });
+                std::none_of(ops.begin() + static_cast<std::ptrdiff_t>(index), ops.end(),
+                             [](const Op& inner) { return inner.kind == Op::Kind::sleep || inner.searches(); });
         }
         ops[index].end = ops.size();
     }
@@ -51,12 +58,12 @@ Program::Program(const Scenario& source) : scenario(source) {
     for (std::size_t activity = 0; activity < source.activities.size(); ++activity) {
         const std::size_t begin = ops.size();
         const Op top{.step = nullptr, .activity = activity};
-        append(ops, source.activities[activity].steps, top);
+        append(ops, source.activities[activity].steps, top, source);
         const bool takes_time = std::ranges::any_of(source.activities[activity].steps, [](const Step& step) {
             const auto* const wait = std::get_if<Wait>(&step.action);
             return step.every == 1 && step.chance >= 1 && (wait == nullptr || wait->time >= 10ns);
         });
-        if (!takes_time) append(ops, loop_overhead, top);
+        if (!takes_time) append(ops, loop_overhead, top, source);
         routines.push_back({begin, ops.size()});
     }
 }

@@ -2,14 +2,14 @@
 
 #include <vector>
 
-#include "models/scenario.hpp"
+#include "models/loaders/class_search.hpp"
 #include "models/workload/gate.hpp"
 
 namespace jvmsim {
 
 /// A step, in a flat list: the inner steps of an `invoke` follow it.
 struct Op {
-    enum class Kind : std::uint8_t { work, invoke, log_extended, compute, sleep };
+    enum class Kind : std::uint8_t { work, invoke, log_extended, find_class, compute, sleep };
 
     const Step* step;
     std::size_t activity;
@@ -26,21 +26,13 @@ struct Op {
     std::vector<std::size_t> enclosing{};
     /// An `invoke` of many calls whose inner steps only use a CPU, so that calls can be run together.
     bool batchable = false;
-};
+    /// The methods of the groups around it, each of which may have an accessor with a name of its own.
+    Count names = 0;
+    ClassSearch search{};
 
-/// What logging one unresolvable frame does. log4j2 asks the application loader three times and the context loader
-/// once; that one holds its own lock while it asks its parent first.
-struct ClassSearch {
-    static constexpr int direct_attempts = 3;
-
-    std::size_t context_loader;
-    double app_nanos;
-    /// Zero if the context loader is the application loader.
-    double context_nanos;
-
-    [[nodiscard]] double direct_nanos() const { return direct_attempts * app_nanos; }
-    [[nodiscard]] double through_context_nanos() const { return app_nanos + context_nanos; }
-    [[nodiscard]] double nanos() const { return direct_nanos() + through_context_nanos(); }
+    [[nodiscard]] bool searches() const {
+        return kind == Kind::find_class || (kind == Kind::log_extended && !enclosing.empty());
+    }
 };
 
 /// The steps of all activities, ready to run.
@@ -48,7 +40,6 @@ struct Program {
     struct Routine {
         std::size_t begin;
         std::size_t end;
-        ClassSearch search{};
     };
 
     explicit Program(const Scenario& source);

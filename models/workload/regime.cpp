@@ -63,21 +63,16 @@ double Regime::outsider_speed() {
 
 double Regime::utilisation() {
     if (utilisation_ >= 0) return utilisation_;
-    const std::vector<LoaderSpec>& loaders = program_.scenario.loaders;
-    std::vector<double> locks(loaders.size());
+    std::vector<double> locks(program_.scenario.loaders.size());
     double cpu = 0;
     for (std::size_t activity = 0; activity < demands_.size(); ++activity) {
-        const ClassSearch& search = program_.routines[activity].search;
-        const double searches = throughput(activity) * demands_[activity].searches * 1e-9;
-        cpu += throughput(activity) * demands_[activity].cpu;
-        locks[0] += searches * search.direct_nanos();
-        locks[search.context_loader] += searches * search.through_context_nanos();
+        const Demand& demand = demands_[activity];
+        cpu += throughput(activity) * demand.cpu;
+        for (std::size_t loader = 0; loader < demand.locked.size(); ++loader)
+            locks[loader] += throughput(activity) * demand.locked[loader];
     }
-    utilisation_ = cpu / std::max(cpus_ - load_.outsiders * outsider_speed(), 1e-3);
-    for (std::size_t loader = 0; loader < loaders.size(); ++loader) {
-        if (!loaders[loader].parallel_capable) utilisation_ = std::max(utilisation_, locks[loader]);
-    }
-    return utilisation_;
+    return utilisation_ =
+               std::max(cpu / std::max(cpus_ - load_.outsiders * outsider_speed(), 1e-3), std::ranges::max(locks));
 }
 
 /// How many times longer a queue takes to settle, and a sample must be, than at a light load.

@@ -28,7 +28,8 @@ Regime::Rig::Rig(const Program& program, const Load& load, int cpus, bool even)
       gates_(program.gates(sample_stream, even)),
       threads_(program, crews_of(program, load, even), gates_, scheduler_, *this, {sample_stream, even, true}),
       random_(program.scenario.seed, sample_stream),
-      next_method_(program.scenario.methods.size()) {
+      next_method_(program.scenario.methods.size()),
+      next_name_(program.ops.size()) {
     scheduler_.set_outsiders(load.outsiders);
     random_.make_even();
 }
@@ -40,7 +41,8 @@ Action::Done Regime::Rig::perform(std::size_t op, Count units) {
     if (invoke == nullptr) {
         if (pause_at_next_allocation_) paused_until_ = scheduler_.now() + *pause_at_next_allocation_;
         pause_at_next_allocation_.reset();
-        return {units, cost.nanos};
+        if (program_.ops[op].kind != Op::Kind::find_class) return {units, cost.nanos};
+        return {units, cost.nanos, cost.accessor_share > 0 ? 1 : 0, next_name_[op]++ % program_.ops[op].search.names};
     }
     const Count method = next_method_[invoke->group]++ % program_.scenario.methods[invoke->group].count;
     return {units, cost.nanos, random_.uniform() < cost.accessor_share ? invoke->count : 0, method};

@@ -41,6 +41,7 @@ private:
     Threads threads_;
     Random random_;
     std::vector<Count> next_method_;
+    std::vector<Count> next_name_;
 
     /// Each activity's first `quota_` iterations go to `first_`, and the next `then_quota_` to `then_`.
     Sample* first_ = nullptr;

@@ -32,7 +32,9 @@ Threads::Threads(const Program& program, std::vector<Crew> crews, std::vector<Ga
     }
     for (const Op& op : program.ops) {
         const auto* invoke = std::get_if<Invoke>(&op.step->action);
-        first_name_.push_back(invoke != nullptr ? first_of_group[invoke->group] : 0);
+        first_name_.push_back(invoke != nullptr ? first_of_group[invoke->group] : first_of_group.back());
+        if (op.kind == Op::Kind::find_class)
+            first_of_group.back() += static_cast<std::size_t>(std::min(op.search.names, most_names));
         draws_.emplace_back(scenario.seed, (options.stream << 32U) + (1U << 30U) + draws_.size());
         if (options.even_draws) draws_.back().make_even();
     }
@@ -63,6 +65,7 @@ void Threads::run_ready() {
                 case State::awaits_arrival: pools_[thread.pool].has_lookout = false; [[fallthrough]];
                 case State::wants_work: goes_on = take_work(*task, thread); break;
                 case State::stepping: goes_on = step(*task, thread); break;
+                case State::resolving_frames: goes_on = resolve_next_frame(thread); break;
                 case State::searching: goes_on = search(*task, thread); break;
             }
         }
@@ -93,12 +96,18 @@ bool Threads::take_work(TaskId task, Thread& thread) {
         }
         return false;
     }
-    thread.state = State::stepping;
     thread.op = program_.routines[pool.crew.activity].begin;
     thread.due = pool.crew.rate ? pool.next_due : now;
     thread.blocked = 0ns;
     ++pool.issued;
     schedule_next(pool);
+    if (now - thread.due > pool.crew.timeout) {
+        host_.timed_out(pool.crew.activity);
+        end_iteration(thread);
+        return true;
+    }
+    thread.state = State::stepping;
+    if (pool.issued - pool.ended > pool.most_busy) host_.got_busier(pool.crew.activity, ++pool.most_busy);
     if (!pool.has_lookout && !pool.idle.empty()) {
         post_lookout(pool, pool.idle.back());
         pool.idle.pop_back();
@@ -176,47 +185,55 @@ bool Threads::perform(TaskId task, Thread& thread, const Op& op) {
     }
     if (thread.units_left == 0) thread.op = invokes && !enters ? op.end : index + 1;
     if (op.kind == Op::Kind::log_extended) {
-        thread.state = State::searching;
+        thread.state = State::resolving_frames;
         thread.search_frame = 0;
+    } else if (op.kind == Op::Kind::find_class && done.through_accessor > 0) {
+        thread.search_frame = thread.frames.size();
+        begin_search(thread, index, done.method);
     }
     return compute(task, std::max(done.nanos, 1.0));
 }
 
-bool Threads::search(TaskId task, Thread& thread) {
-    while (thread.search_frame < thread.frames.size() && !thread.frames[thread.search_frame].in_accessor()) {
-        ++thread.search_frame;
+bool Threads::resolve_next_frame(Thread& thread) {
+    while (thread.search_frame < thread.frames.size()) {
+        const Frame& frame = thread.frames[thread.search_frame++];
+        if (frame.in_accessor()) return begin_search(thread, frame.op, frame.method);
     }
-    if (thread.search_frame == thread.frames.size()) {
-        thread.state = State::stepping;
-        return true;
-    }
-    const Frame& frame = thread.frames[thread.search_frame];
-    const ClassSearch& plan = program_.routines[pools_[thread.pool].crew.activity].search;
-    constexpr std::size_t app = 0;
-    switch (thread.search_stage++) {
-        case 0: return acquire(task, app, frame);
-        case 1: return compute(task, plan.direct_nanos());
-        case 2: release(app, frame); return acquire(task, plan.context_loader, frame);
-        case 3: return compute(task, plan.through_context_nanos());
-        default: release(plan.context_loader, frame);
-    }
-    thread.search_stage = 0;
-    ++thread.search_frame;
-    const bool had_memory = host_.searched(thread.op - 1);
-    scheduler_.freeze_until(host_.now());
-    return had_memory || lose_iteration(thread);
+    thread.state = State::stepping;
+    return true;
 }
 
-/// An ordinary loader is its own lock. A parallel-capable one has a lock for each name, so threads queue only when
-/// they miss the same accessor.
-std::size_t Threads::lock_of(std::size_t loader, const Frame& frame) const {
+bool Threads::begin_search(Thread& thread, std::size_t op, Count name) {
+    thread.state = State::searching;
+    thread.search_stage = 0;
+    thread.search_name = first_name_[op] + static_cast<std::size_t>(name % most_names);
+    return true;
+}
+
+bool Threads::search(TaskId task, Thread& thread) {
+    const std::vector<ClassSearch::Stage>& stages = program_.ops[thread.op - 1].search.stages;
+    while (thread.search_stage < stages.size()) {
+        const ClassSearch::Stage& stage = stages[thread.search_stage++];
+        if (stage.kind == ClassSearch::Stage::Kind::work) return compute(task, stage.nanos);
+        if (stage.kind == ClassSearch::Stage::Kind::unlock) {
+            release(stage.loader, thread.search_name);
+        } else if (!acquire(task, stage.loader, thread.search_name)) {
+            return false;
+        }
+    }
+    thread.state = State::resolving_frames;
+    const Action::Done done = host_.searched(thread.op - 1);
+    scheduler_.freeze_until(host_.now());
+    return done.units > 0 ? compute(task, done.nanos) : lose_iteration(thread);
+}
+
+std::size_t Threads::lock_of(std::size_t loader, std::size_t name) const {
     const std::vector<LoaderSpec>& loaders = program_.scenario.loaders;
-    const std::size_t name = first_name_[frame.op] + static_cast<std::size_t>(frame.method % most_names);
     return (loaders[loader].parallel_capable ? name * loaders.size() : 0) + loader;
 }
 
-bool Threads::acquire(TaskId task, std::size_t loader, const Frame& frame) {
-    if (locks_.acquire(lock_of(loader, frame), task)) return true;
+bool Threads::acquire(TaskId task, std::size_t loader, std::size_t name) {
+    if (locks_.acquire(lock_of(loader, name), task)) return true;
     report_blocked();
     ++waiting_;
     ++waiting_by_loader_[loader];
@@ -224,8 +241,8 @@ bool Threads::acquire(TaskId task, std::size_t loader, const Frame& frame) {
     return false;
 }
 
-void Threads::release(std::size_t loader, const Frame& frame) {
-    const std::optional<TaskId> next = locks_.release(lock_of(loader, frame));
+void Threads::release(std::size_t loader, std::size_t name) {
+    const std::optional<TaskId> next = locks_.release(lock_of(loader, name));
     if (!next) return;
     report_blocked();
     --waiting_;

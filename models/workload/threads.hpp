@@ -20,13 +20,16 @@ public:
 
         /// Runs some of an op's `units`. None means that the iteration is lost.
         virtual Action::Done perform(std::size_t op, Count units) = 0;
-        /// A `log_exception` op has searched for one frame's class. False if the iteration is lost.
-        virtual bool searched(std::size_t /*op*/) { return true; }
+        /// An op has searched for one class. Says what that cost beyond the search's own stages.
+        virtual Action::Done searched(std::size_t /*op*/) { return {1}; }
         /// Runs the inner steps of a batchable `invoke` for some of its calls.
         virtual Action::Done perform_calls(std::size_t op, Count calls) = 0;
         /// Later than the scheduler's clock after a pause.
         [[nodiscard]] virtual Duration now() const = 0;
         virtual void finished(std::size_t activity, Duration latency, Duration blocked) = 0;
+        virtual void timed_out(std::size_t /*activity*/) {}
+        /// More of an activity's threads are busy than ever before.
+        virtual void got_busier(std::size_t /*activity*/, Count /*threads*/) {}
         /// False if the run is over.
         virtual bool lost_iteration() { return true; }
         /// Over `when`, so many threads waited for locks, most of them for this loader's.
@@ -40,6 +43,7 @@ public:
         bool poisson;
         Duration start;
         Count count;
+        Duration timeout = never;
     };
 
     struct Options {
@@ -70,12 +74,14 @@ private:
         [[nodiscard]] bool in_accessor() const { return calls_left <= through_accessor; }
     };
 
-    enum class State : std::uint8_t { wants_work, awaits_arrival, stepping, searching };
+    enum class State : std::uint8_t { wants_work, awaits_arrival, stepping, resolving_frames, searching };
 
     struct Thread {
         std::size_t pool;
         State state = State::wants_work;
-        std::uint8_t search_stage = 0;
+        std::size_t search_stage = 0;
+        std::size_t search_name = 0;
+        /// The next of its frames to resolve.
         std::size_t search_frame = 0;
         std::size_t op = 0;
         Count units_left = 0;
@@ -89,6 +95,7 @@ private:
         Random random;
         Count issued = 0;
         Count ended = 0;
+        Count most_busy = 0;
         double arrivals = 0;
         Duration next_due{};
         /// One idle thread sleeps until the next iteration is due; the others wait here.
@@ -101,13 +108,15 @@ private:
     bool step(TaskId task, Thread& thread);
     bool end_of_list(Thread& thread);
     bool perform(TaskId task, Thread& thread, const Op& op);
+    bool resolve_next_frame(Thread& thread);
+    bool begin_search(Thread& thread, std::size_t op, Count name);
     bool search(TaskId task, Thread& thread);
     bool compute(TaskId task, double nanos);
-    bool acquire(TaskId task, std::size_t loader, const Frame& frame);
+    bool acquire(TaskId task, std::size_t loader, std::size_t name);
     bool lose_iteration(Thread& thread);
 
-    void release(std::size_t loader, const Frame& frame);
-    [[nodiscard]] std::size_t lock_of(std::size_t loader, const Frame& frame) const;
+    void release(std::size_t loader, std::size_t name);
+    [[nodiscard]] std::size_t lock_of(std::size_t loader, std::size_t name) const;
     void schedule_next(Pool& pool);
     void post_lookout(Pool& pool, TaskId task);
     void end_iteration(Thread& thread);
@@ -123,7 +132,7 @@ private:
     std::vector<Pool> pools_;
     std::vector<Thread> threads_;
     Locks locks_;
-    /// For each `invoke` op, the number of its first accessor's name.
+    /// For each op, the number of the first class name that it stands for.
     std::vector<std::size_t> first_name_;
     std::vector<Count> waiting_by_loader_;
     Count waiting_ = 0;

@@ -39,6 +39,7 @@ Node Node::child(const std::string& key, const Json& value) const {
     return {*context_, value, path_.empty() ? key : path_ + "." + key};
 }
 
+bool Node::is_text() const { return value_->is_string(); }
 bool Node::is_list() const { return value_->is_array(); }
 bool Node::is_object() const { return value_->is_object(); }
 

@@ -35,6 +35,7 @@ public:
     [[nodiscard]] std::vector<std::pair<std::string, Node>> members_of(const std::string& key) const;
     [[nodiscard]] std::vector<Node> items() const;
 
+    [[nodiscard]] bool is_text() const;
     [[nodiscard]] bool is_list() const;
     [[nodiscard]] bool is_object() const;
     /// A string, or a number or boolean as it would be written.

@@ -60,7 +60,9 @@ Baseline converted(const Scenario& scenario, JdkVersion jdk) {
             if_given(old.metaspace_used, started.metaspace_used),
             if_given(old.metaspace_committed, started.metaspace_committed),
             if_given(old.class_space_used, started.class_space_used),
-            if_given(old.heap_live, started.heap_live)};
+            if_given(old.heap_live, started.heap_live),
+            old.code_cache,
+            old.native};
 }
 
 }  // namespace
@@ -99,7 +101,8 @@ ScenarioFile::ScenarioFile(std::string name, std::string text) : json_(std::move
     if (const auto description = root.find("description")) description_ = description->text();
     for (const auto& [variant, node] : root.members_of("variants")) {
         if (variant == Changes::base) node.fail("\"base\" is the unchanged scenario; choose another name");
-        node.allow({"title", "flags", "remove_flags", "jdk", "cpus", "memory", "set", "baseline", "costs"});
+        node.allow(
+            {"title", "flags", "remove_flags", "jdk", "cpus", "memory", "container_limit", "set", "baseline", "costs"});
         if (const auto set = node.find("set")) set->allow(parameter_names(defaults));
         variants_.push_back(variant);
         const Node::Context changed = context({.variant = variant});

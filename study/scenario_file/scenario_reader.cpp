@@ -4,6 +4,7 @@
 
 #include "models/costs.hpp"
 #include "study/quantities.hpp"
+#include "study/scenario_file/loader_reader.hpp"
 #include "study/scenario_file/rate_reader.hpp"
 #include "study/scenario_file/step_reader.hpp"
 
@@ -15,15 +16,11 @@ constexpr Count most_threads = 100'000;
 constexpr std::size_t most_activities = 64;
 constexpr Bytes most_memory = 64 * 1024 * gib;
 
-void read_loaders(const Node& root, Scenario& scenario) {
-    for (const auto& [name, node] : root.members_of("loaders")) {
-        node.allow({"jars", "parallel_capable"});
-        if (name == "new" || name == "anonymous")
-            node.fail(fmt::format("\"{}\" has a meaning of its own; choose another name", name));
-        LoaderSpec& loader = name == "app" ? scenario.loaders.front() : scenario.loaders.emplace_back();
-        loader = {.name = name};
-        if (const auto jars = node.find("jars")) loader.jars = jars->count(0, 100'000);
-        if (const auto capable = node.find("parallel_capable")) loader.parallel_capable = capable->boolean();
+void read_pins(const Node& root, Scenario& scenario) {
+    for (const auto& [name, node] : root.members_of("pins")) {
+        node.allow({"strength"});
+        const auto strength = node.find("strength");
+        scenario.pins.push_back({name, strength && strength->choice({"strong", "soft"}, "strength") == 1});
     }
 }
 
@@ -43,8 +40,12 @@ ClassShape read_shape(const std::string& name, const Node& node) {
 }
 
 MethodGroupSpec read_method_group(const std::string& name, const Node& node, const Scenario& scenario) {
-    node.allow({"count", "per_class", "loader", "lookup"});
+    node.allow({"kind", "count", "per_class", "loader", "lookup"});
     MethodGroupSpec group{.name = name};
+    if (const auto kind = node.find("kind"))
+        group.kind =
+            static_cast<MethodGroupSpec::Kind>(kind->choice({"method", "constructor", "serialization"}, "kind"));
+    if (group.kind != MethodGroupSpec::Kind::method) group.per_class = 1;
     if (const auto count = node.find("count")) group.count = count->count(1, 10'000'000);
     if (const auto per_class = node.find("per_class")) group.per_class = per_class->count(1, 65'535);
     if (const auto loader = node.find("loader")) group.loader = loader->choice(names_in(scenario.loaders), "loader");
@@ -53,16 +54,24 @@ MethodGroupSpec read_method_group(const std::string& name, const Node& node, con
 }
 
 Activity read_activity(const std::string& name, const Node& node, const Scenario& scenario, StepReader& steps) {
-    node.allow({"threads", "count", "start", "rate", "arrivals", "loader", "steps"});
+    node.allow(
+        {"threads", "first_threads", "stack", "count", "start", "rate", "arrivals", "timeout", "loader", "steps"});
     Activity activity;
     activity.name = name;
     if (const auto threads = node.find("threads")) activity.threads = static_cast<int>(threads->count(1, most_threads));
+    if (const auto first = node.find("first_threads"))
+        activity.first_threads = static_cast<int>(first->count(0, activity.threads));
+    if (const auto stack = node.find("stack")) activity.stack = stack->size(0, gib);
     if (const auto count = node.find("count")) activity.count = count->count(0, 1'000'000'000'000'000);
     if (const auto start = node.find("start")) activity.start = start->time();
     if (const auto rate = node.find("rate")) activity.rate = read_rate(*rate, activity.start);
     if (const auto arrivals = node.find("arrivals")) {
         activity.poisson = arrivals->choice({"even", "poisson"}, "kind of arrivals") == 1;
         if (activity.poisson && !activity.rate) arrivals->fail("Poisson arrivals need a \"rate\"");
+    }
+    if (const auto timeout = node.find("timeout")) {
+        activity.timeout = timeout->time();
+        if (!activity.rate) timeout->fail("only iterations that come at a \"rate\" wait for a thread");
     }
     if (const auto loader = node.find("loader"))
         activity.context_loader = loader->choice(names_in(scenario.loaders), "loader");
@@ -89,17 +98,21 @@ void read_machine(const Node& node, JvmSpec& jvm) {
     if (const auto jdk = node.find("jdk")) jvm.jdk = jdk->jdk();
     if (const auto cpus = node.find("cpus")) jvm.cpus = static_cast<int>(cpus->count(1, 4096));
     if (const auto memory = node.find("memory")) jvm.memory = memory->size(16 * mib, most_memory);
+    if (const auto limit = node.find("container_limit")) jvm.container_limit = limit->size(16 * mib, most_memory);
     const auto flags = node.find("flags");
     jvm.flags.push_back(flags ? flags->flags() : std::vector<std::string>{});
 }
 
 void read_baseline(const Node& node, Baseline& baseline) {
-    node.allow({"classes", "metaspace_used", "metaspace_committed", "class_space_used", "heap_live"});
+    node.allow(
+        {"classes", "metaspace_used", "metaspace_committed", "class_space_used", "heap_live", "code_cache", "native"});
+    if (const auto native = node.find("native")) baseline.native = native->size(0, most_memory);
     if (const auto classes = node.find("classes")) baseline.classes = classes->count(0, 100'000'000);
     for (const auto& [key, figure] : {std::pair{"metaspace_used", &baseline.metaspace_used},
                                       {"metaspace_committed", &baseline.metaspace_committed},
                                       {"class_space_used", &baseline.class_space_used},
-                                      {"heap_live", &baseline.heap_live}}) {
+                                      {"heap_live", &baseline.heap_live},
+                                      {"code_cache", &baseline.code_cache}}) {
         if (const auto size = node.find(key)) *figure = size->size(0, most_memory);
     }
     const auto committed = node.find("metaspace_committed");
@@ -122,7 +135,7 @@ void read_costs(const Node& node, std::map<std::string, double>& costs) {
         if (entry.unit == CostEntry::Unit::share) {
             cost = value->number(0, 100);
         } else if (entry.unit == CostEntry::Unit::bytes) {
-            cost = bare ? value->number(0, real(16 * mib)) : real(value->size(0, 16 * mib));
+            cost = bare ? value->number(0, real(gib)) : real(value->size(0, gib));
         } else {
             cost = bare ? value->number(0, 1e13) : real(std::min<Duration>(value->time(), 1h).count());
         }
@@ -131,14 +144,14 @@ void read_costs(const Node& node, std::map<std::string, double>& costs) {
 
 Scenario read_scenario(const Node& root) {
     root.allow({"$schema", "format", "title", "description", "source", "jvm", "duration", "on_oom", "parameters",
-                "costs", "baseline", "loaders", "classes", "methods", "activities", "variants", "expect"});
+                "costs", "baseline", "loaders", "pins", "classes", "methods", "activities", "variants", "expect"});
     if (const auto format = root.find("format"); format && format->count(1, 1'000'000) > format_version) {
         format->fail(fmt::format("this jvmsim reads format {}; the file needs a newer one", format_version));
     }
     Scenario scenario;
     if (const auto title = root.find("title")) scenario.title = title->text();
     const Node jvm = root.at("jvm");
-    jvm.allow({"jdk", "flags", "cpus", "memory"});
+    jvm.allow({"jdk", "flags", "cpus", "memory", "container_limit"});
     scenario.baseline.jdk = jvm.at("jdk").jdk();
     read_machine(jvm, scenario.jvm);
     if (const auto duration = root.find("duration")) scenario.duration = duration->time();
@@ -146,7 +159,8 @@ Scenario read_scenario(const Node& root) {
         scenario.continue_on_oom = on_oom->choice({"stop", "continue"}, "choice") == 1;
     if (const auto costs = root.find("costs")) read_costs(*costs, scenario.costs);
     if (const auto baseline = root.find("baseline")) read_baseline(*baseline, scenario.baseline);
-    read_loaders(root, scenario);
+    scenario.loaders = read_loaders(root);
+    read_pins(root, scenario);
     for (const auto& [name, node] : root.members_of("classes")) scenario.classes.push_back(read_shape(name, node));
     for (const auto& [name, node] : root.members_of("methods"))
         scenario.methods.push_back(read_method_group(name, node, scenario));

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "study/quantities.hpp"
+#include "study/scenario_file/loader_reader.hpp"
 
 namespace jvmsim {
 namespace {
@@ -20,10 +22,14 @@ struct StepKind {
 
 const std::vector<StepKind>& step_kinds() {
     static const std::vector<StepKind> kinds{
-        {"allocate", {"object_size", "keep"}},
-        {"define", {"loader", "count", "keep", "distinct"}},
+        {"allocate", {"object_size", "keep", "pin"}},
+        {"define", {"loader", "count", "keep", "distinct", "pin", "heap", "lookups"}},
+        {"new_loader", {"keep", "pin", "heap", "lookups"}},
         {"invoke", {"count", "steps"}},
-        {"log_exception", {}},
+        {"log_exception", {"log4j", "async_appender"}},
+        {"find_class", {"names", "found_in", "cache"}},
+        {"release", {}},
+        {"compile", {"keep"}},
         {"compute", {"distribution"}},
         {"sleep", {"distribution"}},
         {"system_gc", {}},
@@ -58,6 +64,7 @@ Count optional_count(const Node& node, const std::string& key, Count otherwise, 
 Keep read_keep(const Node& step) {
     const auto node = step.find("keep");
     if (!node) return {};
+    if (node->is_object()) node->fail("only \"allocate\" takes a distribution of lifetimes");
     const std::string text = node->text();
     if (text.find_first_of("0123456789") == std::string::npos) {
         if (text != "forever") node->fail(fmt::format("\"{}\" is not a count, a time or \"forever\"", text));
@@ -68,9 +75,28 @@ Keep read_keep(const Node& step) {
     return time > 0ns ? Keep{unlimited, time} : Keep{};
 }
 
-Allocate read_allocate(const Node& node) {
-    Allocate step{.size = node.at("allocate").size(0, 1024 * gib), .keep = read_keep(node)};
-    if (const auto size = node.find("object_size")) step.object_size = size->size(16, 16 * gib);
+Keep read_lifetimes(const Node& node) {
+    const auto median = node.find("lognormal");
+    node.allow(median ? std::vector<std::string>{"lognormal", "sigma"}
+                      : std::vector<std::string>{"exponential", "lognormal"});
+    Keep keep{unlimited, median ? median->time() : node.at("exponential").time(),
+              median ? Keep::Distribution::lognormal : Keep::Distribution::exponential};
+    if (const auto sigma = node.find("sigma")) keep.sigma = sigma->number(0, 2.5);
+    return keep.time > 0ns ? keep : Keep{};
+}
+
+LogException read_log_exception(const Node& node) {
+    LogException step{static_cast<LogException::Pattern>(
+        node.at("log_exception").choice({"plain", "extended", "unspecified"}, "pattern"))};
+    if (const auto async = node.find("async_appender")) step.async_appender = async->boolean();
+    const auto version = node.find("log4j");
+    if (!version) return step;
+    const std::string text = version->text();
+    const bool well_formed = text.starts_with("2.") && text.find_first_not_of("0123456789.") == std::string::npos;
+    if (!well_formed || std::from_chars(&text[2], text.data() + text.size(), step.log4j).ec != std::errc{})
+        version->fail(fmt::format("\"{}\" is no version of log4j 2, such as \"2.17.1\"", version->text()));
+    // As a JSON number, 2.20 has become 2.2.
+    if (!version->is_text() && step.log4j < 10) version->fail("write the version in quotes");
     return step;
 }
 
@@ -106,7 +132,19 @@ Step StepReader::read_step(const Node& node, int depth, double calls) {
     } else if (kind == "invoke") {
         does_nothing = step.action.emplace<Invoke>(read_invoke(node, depth, calls)).count == 0;
     } else if (kind == "log_exception") {
-        step.action = LogException{node.at(kind).choice({"plain", "extended"}, "pattern") == 1};
+        step.action = read_log_exception(node);
+    } else if (kind == "new_loader") {
+        step.action = read_new_loader(node);
+        does_nothing = !node.at(kind).boolean();
+    } else if (kind == "find_class") {
+        step.action = read_find_class(node);
+    } else if (kind == "release") {
+        step.action = Release{node.at(kind).choice(names_in(scenario_.pins), "pin")};
+    } else if (kind == "compile") {
+        does_nothing = step.action
+                           .emplace<Compile>(Compile{node.at(kind).size(0, gib),
+                                                     node.find("keep") ? read_keep(node) : Keep{unlimited}})
+                           .size == 0;
     } else if (kind == "system_gc") {
         does_nothing = !node.at(kind).boolean();
     } else {
@@ -116,21 +154,66 @@ Step StepReader::read_step(const Node& node, int depth, double calls) {
     return step;
 }
 
+std::optional<std::size_t> StepReader::read_pin(const Node& node) const {
+    const auto pin = node.find("pin");
+    return pin ? std::optional(pin->choice(names_in(scenario_.pins), "pin")) : std::nullopt;
+}
+
+Allocate StepReader::read_allocate(const Node& node) const {
+    const auto keep = node.find("keep");
+    Allocate step{.size = node.at("allocate").size(0, 1024 * gib),
+                  .keep = keep && keep->is_object() ? read_lifetimes(*keep) : read_keep(node),
+                  .pin = read_pin(node)};
+    if (const auto size = node.find("object_size")) step.object_size = size->size(16, 16 * gib);
+    if (step.pin && !step.keep.nothing()) keep->fail("an allocation is held either by a \"pin\" or as \"keep\" says");
+    return step;
+}
+
+Define StepReader::read_new_loader(const Node& node) const {
+    const auto heap = node.find("heap");
+    return {.shape = {},
+            .into = Define::Into::new_loader,
+            .keep = read_keep(node),
+            .pin = read_pin(node),
+            .heap = heap ? heap->size(0, 64 * gib) : 0,
+            .lookups = optional_count(node, "lookups", 0, 0, 100'000)};
+}
+
 Define StepReader::read_define(const Node& node) const {
-    Define step{.shape = node.at("define").choice(names_in(scenario_.classes), "class shape"),
-                .count = optional_count(node, "count", 1, 0, 10'000'000),
-                .keep = read_keep(node),
-                .distinct = optional_count(node, "distinct", unlimited, 1, most_count)};
+    Define step = read_new_loader(node);
+    step.shape = node.at("define").choice(names_in(scenario_.classes), "class shape");
+    step.count = optional_count(node, "count", 1, 0, 10'000'000);
+    step.distinct = optional_count(node, "distinct", unlimited, 1, most_count);
+    step.into = Define::Into::named_loader;
     if (const auto loader = node.find("loader")) {
         std::vector<std::string> names = names_in(scenario_.loaders);
-        names.insert(names.end(), {"new", "anonymous"});
+        for (const auto& [word, into] : loader_words) names.emplace_back(word);
         const std::size_t index = loader->choice(names, "loader");
-        if (index < scenario_.loaders.size()) step.loader = index;
-        if (names[index] == "new") step.into = Define::Into::new_loader;
-        if (names[index] == "anonymous") step.into = Define::Into::anonymous;
+        if (index < scenario_.loaders.size()) {
+            step.loader = index;
+        } else {
+            step.into = loader_words[index - scenario_.loaders.size()].second;
+        }
     }
+    if (step.into != Define::Into::new_loader && (step.heap > 0 || step.lookups > 0))
+        node.fail("\"heap\" and \"lookups\" need \"loader\": \"new\"");
     // A named loader lives for ever, and its classes with it, whatever else holds them.
     if (step.into == Define::Into::named_loader) step.keep = {};
+    return step;
+}
+
+FindClass StepReader::read_find_class(const Node& node) const {
+    const std::vector<std::string> loaders = names_in(scenario_.loaders);
+    FindClass step{.loader = node.at("find_class").choice(loaders, "loader"),
+                   .cache = optional_count(node, "cache", 0, 0, most_count)};
+    const auto names = node.find("names");
+    step.names = names && names->text() == "unique" ? unlimited : optional_count(node, "names", 1, 1, most_count);
+    const auto owner = node.find("found_in");
+    if (!owner) return step;
+    step.found_in = owner->choice(loaders, "loader");
+    std::size_t ancestor = step.loader;
+    while (ancestor != 0 && ancestor != step.found_in) ancestor = scenario_.loaders[ancestor].parent;
+    if (ancestor != step.found_in) owner->fail(fmt::format("\"{}\" never asks that loader", loaders[step.loader]));
     return step;
 }
 

@@ -21,7 +21,11 @@ public:
 
 private:
     Step read_step(const Node& node, int depth, double calls);
+    [[nodiscard]] std::optional<std::size_t> read_pin(const Node& node) const;
+    [[nodiscard]] Allocate read_allocate(const Node& node) const;
+    [[nodiscard]] Define read_new_loader(const Node& node) const;
     [[nodiscard]] Define read_define(const Node& node) const;
+    [[nodiscard]] FindClass read_find_class(const Node& node) const;
     Invoke read_invoke(const Node& node, int depth, double calls);
 
     const Scenario& scenario_;

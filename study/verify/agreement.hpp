@@ -16,11 +16,12 @@ struct Tolerance {
     double absolute;
 };
 
-inline constexpr std::array<Tolerance, 11> count_tolerances{{
+inline constexpr std::array<Tolerance, 12> count_tolerances{{
     {"iterations", 0.03, 1},
     {"classes_loaded", 0.03, 40},
     {"classes_unloaded", 0.15, 40},
     {"accessors_generated", 0.05, 4},
+    {"constructor_accessors", 0.05, 4},
     {"loader_misses", 0.02, 0},
     {"metaspace_peak_used", 0.05, 0x1p19},
     {"metaspace_peak_committed", 0.05, 0x1p19},
@@ -32,8 +33,13 @@ inline constexpr std::array<Tolerance, 11> count_tolerances{{
 
 inline constexpr std::array<Tolerance, 2> time_tolerances{{{"pause_total_s", 0.30, 0.01}, {"elapsed_s", 0.30, 0.1}}};
 
-inline constexpr std::array<Tolerance, 3> latency_tolerances{
-    {{"latency_mean_s", 0.30, 0.0005}, {"latency_p99_s", 0.30, 0.002}, {"loader_blocked_s", 0.30, 0.05}}};
+/// What else depends on the machine.
+inline constexpr std::array<Tolerance, 6> latency_tolerances{{{"latency_mean_s", 0.30, 0.0005},
+                                                              {"latency_p99_s", 0.30, 0.002},
+                                                              {"loader_blocked_s", 0.30, 0.05},
+                                                              {"timeouts", 0.30, 10},
+                                                              {"threads_peak", 0.30, 4},
+                                                              {"process_peak", 0.15, 0}}};
 
 /// One metric, predicted beside measured.
 struct Agreement {

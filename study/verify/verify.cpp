@@ -14,6 +14,7 @@
 #include "study/quantities.hpp"
 #include "study/verify/pause_log.hpp"
 #include "study/verify/replay_words.hpp"
+#include "study/verify/replayable.hpp"
 
 namespace jvmsim {
 namespace {
@@ -53,6 +54,13 @@ Outcome outcome_named(const std::string& message) {
     throw BadInput("the replay failed: " + message);
 }
 
+/// From the name of its core jar. The stand-in, and a jar whose name says nothing, count as the default release.
+int log4j_release(const RealJvm& jvm) {
+    int release = LogException{}.log4j;
+    if (!jvm.log4j_jars.empty()) RE2::PartialMatch(jvm.log4j_jars.back(), R"(-2\.(\d{1,2})[^/]*$)", &release);
+    return release;
+}
+
 class Replay {
 public:
     Replay(Scenario& scenario, const RealJvm& jvm, Workbench& bench, std::vector<std::string>& notes)
@@ -70,17 +78,19 @@ public:
         const Gauges last = gauges_in(output, "end");
         scenario_.baseline = {scenario_.jvm.jdk,         first["classes_loaded"] - first["classes_unloaded"],
                               first["metaspace_used"],   first["metaspace_committed"],
-                              first["class_space_used"], heap_live_};
+                              first["class_space_used"], heap_live_,
+                              last["code_cache"]};
         Metrics metrics{.outcome = outcome_named(last.outcome)};
         const auto set = [&](Metric metric, double value) { metrics.values[metric.row] = value; };
         const auto name = [](Metric metric) { return std::string(metric_table[metric.row].name); };
-        for (const Metric metric : std::array<Metric, 6>{"iterations", "failed_iterations", "classes_loaded",
-                                                         "classes_unloaded", "accessors_generated", "loader_misses"}) {
+        for (const Metric metric :
+             std::array<Metric, 8>{"iterations", "failed_iterations", "timeouts", "constructor_accessors",
+                                   "classes_loaded", "classes_unloaded", "accessors_generated", "loader_misses"}) {
             set(metric, real(last[name(metric)] - first[name(metric)]));
         }
         for (const Metric metric :
-             std::array<Metric, 5>{"metaspace_peak_used", "metaspace_peak_committed", "class_space_peak_used",
-                                   "heap_after_full_gc", "heap_allocated"}) {
+             std::array<Metric, 7>{"threads_peak", "process_peak", "metaspace_peak_used", "metaspace_peak_committed",
+                                   "class_space_peak_used", "heap_after_full_gc", "heap_allocated"}) {
             if (last[name(metric)] > 0) set(metric, real(last[name(metric)]));
         }
         if (metrics.outcome != Outcome::completed) metrics.values[Metric("heap_allocated").row].reset();
@@ -130,9 +140,7 @@ private:
         const Count jars = std::ranges::max(scenario_.loaders, {}, &LoaderSpec::jars).jars;
         if (jars > 0) bench_.run({jvm_.java, "-cp", ".", "Replay", "jars", std::to_string(jars)}, set_up_limit);
         for (Count jar = 0; jar < scenario_.loaders.front().jars; ++jar) class_path_ += fmt::format(":{}.jar", jar);
-        hides_searches_ = logs && (scenario_.loaders.front().declared ||
-                                   std::ranges::all_of(scenario_.activities,
-                                                       [](const Activity& each) { return each.context_loader == 0; }));
+        hides_searches_ = searches_unseen(scenario_);
         if (hides_searches_)
             notes_.emplace_back("misses and waiting in the application loader itself cannot be measured");
     }
@@ -190,7 +198,7 @@ JdkVersion version_of(const RealJvm& jvm, Workbench& bench) {
 }
 
 Verification verify(Scenario scenario, const RealJvm& jvm, Workbench& bench, const VerifyOptions& options) {
-    std::vector<std::string> notes = make_replayable(scenario);
+    std::vector<std::string> notes = make_replayable(scenario, log4j_release(jvm));
     if (scenario.jvm.cpus != jvm.cpus) {
         notes.push_back(fmt::format("it is predicted for this machine's {} CPUs, not the scenario's {}", jvm.cpus,
                                     scenario.jvm.cpus));

@@ -23,7 +23,7 @@ public:
     Outcome make_room(Bytes object_size) override;
     void system_gc() override;
     void collect_fully(std::string_view cause, bool clear_soft_references) override;
-    bool request_unloading_cycle() override;
+    bool request_unloading_cycle(std::string_view cause) override;
     void background_done() override;
     [[nodiscard]] HeapUsage usage() const override;
 

@@ -14,11 +14,11 @@ Count G1::least_per_mixed(Count candidates) const {
     return divide_up(candidates, std::max<Count>(vm.flags.integer("G1MixedGCCountTarget"), 1));
 }
 
-bool G1::request_unloading_cycle() {
+bool G1::request_unloading_cycle(std::string_view cause) {
     if (!vm.flags.on("ClassUnloadingWithConcurrentMark") || !vm.flags.on("ClassUnloading")) return false;
     if (cycle_ == Cycle::none) {
         marking_requested_ = true;
-        evacuate(cause::metadata);
+        evacuate(cause);
     }
     return true;
 }

@@ -6,6 +6,7 @@ import java.util.concurrent.locks.LockSupport;
 final class Activity implements Runnable {
     static final AtomicLong ITERATIONS = new AtomicLong();
     static final AtomicLong FAILED = new AtomicLong();
+    static final AtomicLong TIMED_OUT = new AtomicLong();
     static final Latencies LATENCIES = new Latencies();
 
     /** Arrivals a second, in steps that may repeat. */
@@ -39,7 +40,28 @@ final class Activity implements Runnable {
     Rate rate; // null: back to back
     Random poisson; // null: evenly
     Runnable steps;
+    long timeout;
+    ClassLoader context; // null: the application loader
+    /** Threads that a growing pool may still add. */
+    long spareThreads;
+    private long threads;
+    private long busy;
     private long issued;
+
+    synchronized Thread newThread() {
+        Thread thread = new Thread(this);
+        if (context != null) thread.setContextClassLoader(context);
+        threads++;
+        Replay.THREADS.add(thread);
+        return thread;
+    }
+
+    /** When the last idle thread takes work, another is started to wait for the next iteration. */
+    private synchronized void changeBusy(int change) {
+        if ((busy += change) < threads || spareThreads == 0) return;
+        spareThreads--;
+        newThread().start();
+    }
 
     /** When the next iteration is due; -1 if there is none. */
     private synchronized long takeNext() {
@@ -53,7 +75,13 @@ final class Activity implements Runnable {
         try {
             for (long due; (due = takeNext()) >= 0; ) {
                 for (long wait; (wait = due - Replay.now()) > 0; ) LockSupport.parkNanos(wait);
+                if (Replay.now() - due > timeout) {
+                    TIMED_OUT.incrementAndGet();
+                    continue;
+                }
+                if (spareThreads > 0) changeBusy(1);
                 iterate(due);
+                if (spareThreads > 0) changeBusy(-1);
             }
             Replay.gauges.threadEnds();
         } catch (Throwable error) {

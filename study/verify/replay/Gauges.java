@@ -1,9 +1,12 @@
 import com.sun.management.ThreadMXBean;
+import java.io.FileInputStream;
+import java.io.IOException;
 import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.RuntimeMXBean;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import sun.misc.Unsafe;
@@ -17,7 +20,9 @@ final class Gauges {
     private volatile long heapAfterGc;
     private MemoryPoolMXBean metaspace;
     private MemoryPoolMXBean classSpace;
-    private Field accessorCounter; // absent from JDK 22 on
+    private final List<MemoryPoolMXBean> codeCache = new ArrayList<>();
+    private final byte[] status = new byte[4096];
+    private Class<?> generator; // absent from JDK 22 on
     private Unsafe unsafe;
 
     Gauges() throws ReflectiveOperationException {
@@ -26,11 +31,11 @@ final class Gauges {
         for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
             if (pool.getName().equals("Metaspace") || pool.getName().endsWith("Perm Gen")) metaspace = pool;
             if (pool.getName().equals("Compressed Class Space")) classSpace = pool;
+            if (pool.getName().startsWith("Code")) codeCache.add(pool);
         }
         for (String prefix : new String[] {"sun", "jdk.internal"}) {
             try {
-                accessorCounter = Class.forName(prefix + ".reflect.MethodAccessorGenerator")
-                        .getDeclaredField("methodSymnum");
+                generator = Class.forName(prefix + ".reflect.MethodAccessorGenerator");
             } catch (ClassNotFoundException otherPackage) {
                 continue;
             }
@@ -48,8 +53,8 @@ final class Gauges {
         allocated.addAndGet(threads.getThreadAllocatedBytes(Thread.currentThread().getId()));
     }
 
-    void stillRunning(List<Thread> workers) {
-        for (Thread thread : workers) allocated.addAndGet(Math.max(threads.getThreadAllocatedBytes(thread.getId()), 0));
+    void stillRunning(Object[] workers) {
+        for (Object thread : workers) allocated.addAndGet(Math.max(threads.getThreadAllocatedBytes(((Thread) thread).getId()), 0));
     }
 
     void collected() {
@@ -67,7 +72,12 @@ final class Gauges {
                 .append(" iterations=").append(iterations)
                 .append(" classes_loaded=").append(classes.getTotalLoadedClassCount())
                 .append(" classes_unloaded=").append(classes.getUnloadedClassCount())
-                .append(" accessors_generated=").append(accessors())
+                .append(" accessors_generated=").append(accessors("methodSymnum"))
+                .append(" constructor_accessors=").append(accessors("constructorSymnum") + accessors("serializationConstructorSymnum"))
+                .append(" timeouts=").append(Activity.TIMED_OUT.get())
+                .append(" threads_peak=").append(Replay.THREADS.size())
+                .append(" code_cache=").append(codeCache())
+                .append(" process_peak=").append(processPeak())
                 .append(" loader_misses=").append(Loaders.MISSES.get())
                 .append(" metaspace_used=").append(metaspace.getUsage().getUsed())
                 .append(" metaspace_committed=").append(metaspace.getUsage().getCommitted())
@@ -86,8 +96,28 @@ final class Gauges {
         System.out.println(line.toString());
     }
 
-    private int accessors() {
-        if (accessorCounter == null) return 0;
-        return unsafe.getInt(unsafe.staticFieldBase(accessorCounter), unsafe.staticFieldOffset(accessorCounter));
+    private int accessors(String counter) {
+        if (generator == null) return 0;
+        for (Field field : generator.getDeclaredFields()) {
+            if (field.getName().equals(counter)) return unsafe.getInt(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field));
+        }
+        return 0;
+    }
+
+    private long codeCache() {
+        long total = 0;
+        for (MemoryPoolMXBean pool : codeCache) total += pool.getPeakUsage().getUsed();
+        return total;
+    }
+
+    /** Zero where the system is not Linux. */
+    private long processPeak() {
+        try (FileInputStream file = new FileInputStream("/proc/self/status")) {
+            String text = new String(status, 0, 0, file.read(status));
+            int at = text.indexOf("VmHWM:") + 6;
+            return 1024 * Long.parseLong(text.substring(at, text.indexOf("kB", at)).trim());
+        } catch (IOException unavailable) {
+            return 0;
+        }
     }
 }

@@ -4,7 +4,7 @@ public final class LogStandIn implements Runnable {
     private final boolean extended;
 
     public LogStandIn(String pattern) {
-        extended = pattern.equals("extended");
+        extended = !pattern.equals("plain");
         run();
     }
 

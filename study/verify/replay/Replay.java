@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import java.util.Vector;
 import java.util.concurrent.locks.LockSupport;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -15,6 +16,7 @@ import java.util.zip.ZipOutputStream;
 /** Runs a scenario, which jvmsim has flattened into words, on the JVM at hand. */
 public final class Replay {
     static Gauges gauges;
+    static final List<Thread> THREADS = new Vector<>();
     static long duration;
     static boolean continueOnError;
     /** What an activity keeps for ever must outlive its threads. */
@@ -25,8 +27,8 @@ public final class Replay {
 
     private final Iterator<String> words;
     private final List<Loaders.PerNameLock> loaders = new ArrayList<>();
-    private final List<Steps.MethodGroup> groups = new ArrayList<>();
-    private final List<Thread> threads = new ArrayList<>();
+    private final List<Keeper.Pin> pins = new ArrayList<>();
+    private final List<Reflection> groups = new ArrayList<>();
     private final Random random;
 
     private Replay(String file) throws IOException {
@@ -50,11 +52,12 @@ public final class Replay {
         gauges.print("start", "");
         if (args[0].equals("baseline")) Runtime.getRuntime().halt(0);
         origin = System.nanoTime();
-        for (Thread thread : replay.threads) thread.start();
-        for (Thread thread : replay.threads) {
+        for (int i = 0, first = THREADS.size(); i < first; i++) THREADS.get(i).start();
+        for (int i = 0; i < THREADS.size(); i++) {
+            Thread thread = THREADS.get(i);
             while (thread.isAlive() && now() < duration) thread.join(Math.max((duration - now()) / 1000000, 1));
         }
-        if (now() >= duration) gauges.stillRunning(replay.threads);
+        if (now() >= duration) gauges.stillRunning(THREADS.toArray());
         finish();
     }
 
@@ -99,7 +102,11 @@ public final class Replay {
         LockSupport.parkNanos(1);
         Class.forName("java.lang.Shutdown");
         Class.forName("java.lang.reflect.InvocationTargetException");
-        new Steps.Define(ClassFile.shaped(1, 2, 0, 0), 1, null, new Keeper(0, 0), 1).run();
+        Definitions one = new Definitions();
+        one.file = ClassFile.shaped(1, 2, 0, 0);
+        one.count = 1;
+        one.keeper = new Keeper(0, 0, 0, 0, null);
+        one.run();
         gauges.print("warm", "");
     }
 
@@ -114,11 +121,17 @@ public final class Replay {
         if (kind.equals("loader")) {
             URL[] jars = new URL[(int) number()];
             for (int i = 0; i < jars.length; i++) jars[i] = new File(i + ".jar").toURI().toURL();
-            Loaders.PerNameLock loader = number() != 0 ? new Loaders.PerNameLock(jars) : new Loaders.OneLock(jars);
+            boolean parallelCapable = number() != 0;
+            ClassLoader parent = asked((int) number());
+            Loaders.PerNameLock loader = parallelCapable ? new Loaders.PerNameLock(jars, parent) : new Loaders.OneLock(jars, parent);
+            loader.childFirst = number() != 0 && !loaders.isEmpty();
+            loader.mostNotFound = number();
             loader.findResource("absent"); // opens the jars
             loaders.add(loader);
         } else if (kind.equals("methods")) {
-            groups.add(new Steps.MethodGroup((int) number(), (int) number(), number() != 0, loader()));
+            groups.add(new Reflection(Reflection.Kind.values()[(int) number()], (int) number(), (int) number(), number() != 0, loader()));
+        } else if (kind.equals("pin")) {
+            pins.add(new Keeper.Pin(number() != 0));
         } else if (kind.equals("pad")) {
             pad(number(), number(), number());
         } else {
@@ -129,30 +142,26 @@ public final class Replay {
     /** Brings this small JVM up to the scenario's baseline. */
     private void pad(long classes, long methodsEach, long heap) throws IOException {
         ClassFile file = ClassFile.shaped((int) methodsEach, 64, 4, 10);
-        for (long i = 0; i < classes; i++) Steps.defineNext(file, loaders.get(0));
-        for (; heap > 0; heap -= 1024 * 52) {
-            byte[][] block = new byte[1024][];
-            for (int i = 0; i < block.length; i++) block[i] = new byte[32];
-            HELD.add(block);
-        }
+        for (long i = 0; i < classes; i++) Definitions.defineNext(file, loaders.get(0));
+        HELD.add(Steps.smallObjects(heap));
         System.gc(); // or the scenario's first collection would have all this to copy
     }
 
     private void declareActivity() throws Exception {
         Activity activity = new Activity();
         HELD.add(activity);
-        long threadCount = number();
+        long most = number();
+        long first = Math.max(number(), 1);
+        activity.spareThreads = most - first;
         activity.count = number();
         activity.start = number();
+        activity.timeout = number();
         activity.rate = rate((int) number());
         activity.poisson = number() != 0 ? new Random(random.nextLong()) : null;
-        ClassLoader context = loader();
+        int context = (int) number();
+        activity.context = context == 0 ? null : loaders.get(context);
         activity.steps = sequence();
-        for (long i = 0; i < threadCount; i++) {
-            Thread thread = new Thread(activity);
-            if (context != loaders.get(0)) thread.setContextClassLoader(context);
-            threads.add(thread);
-        }
+        for (long i = 0; i < first; i++) activity.newThread();
     }
 
     private Activity.Rate rate(int steps) {
@@ -189,10 +198,16 @@ public final class Replay {
             case "allocate":
                 return new Steps.Allocate(number(), number(), keeper());
             case "define":
-                ClassFile file = ClassFile.shaped((int) number(), (int) number(), (int) number(), (int) number());
-                return new Steps.Define(file, number(), loader(), keeper(), number());
+                return definitions();
             case "invoke":
-                return new Steps.Invoke(groups.get((int) number()), number(), sequence());
+                return groups.get((int) number()).new Invoke(number(), sequence());
+            case "find_class":
+                ClassLoader loader = asked((int) number());
+                long names = number();
+                int owner = (int) number();
+                return new Steps.FindClass(loader, names, owner < 0 ? null : classesIn(owner, names), number());
+            case "release":
+                return new Steps.Release(pins.get((int) number()));
             case "log_exception":
                 return (Runnable) Class.forName(words.next()).getConstructor(String.class).newInstance(words.next());
             default:
@@ -200,14 +215,51 @@ public final class Replay {
         }
     }
 
-    /** Null stands for a new one each time. */
+    private Definitions definitions() throws Exception {
+        Definitions step = new Definitions();
+        step.file = ClassFile.shaped((int) number(), (int) number(), (int) number(), (int) number());
+        step.count = number();
+        step.into = Definitions.Into.values()[(int) number()];
+        step.loader = loader();
+        step.keeper = keeper();
+        step.vacancies.set(number());
+        step.heap = number();
+        step.lookups = classesIn(0, number());
+        step.prepare();
+        return step;
+    }
+
+    /** Names of classes that this loader has. The real application loader takes them as files. */
+    private String[] classesIn(int loader, long count) throws Exception {
+        ClassFile file = ClassFile.shaped(0, 2, 0, 0);
+        String[] names = new String[(int) count];
+        for (int i = 0; i < names.length; i++) {
+            names[i] = Definitions.defineNext(file, loaders.get(loader)).getName();
+            if (loader != 0) continue;
+            try (FileOutputStream out = new FileOutputStream(names[i].concat(".class"))) {
+                out.write(file.bytes);
+            }
+            Class.forName(names[i]);
+        }
+        return names;
+    }
+
+    /** The loader that classes are defined in. For `app`, a child of the real one stands in. */
     private Loaders.PerNameLock loader() {
-        int index = (int) number();
-        return index < 0 ? null : loaders.get(index);
+        return loaders.get((int) number());
+    }
+
+    private ClassLoader asked(int index) {
+        return index == 0 ? Loaders.APP : loaders.get(index);
     }
 
     private Keeper keeper() {
-        return new Keeper(number(), number());
+        return new Keeper(number(), number(), (int) number(), fraction(), pin());
+    }
+
+    private Keeper.Pin pin() {
+        int index = (int) number();
+        return index < 0 ? null : pins.get(index);
     }
 
     private long number() {

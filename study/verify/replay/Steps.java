@@ -1,4 +1,3 @@
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
@@ -7,7 +6,7 @@ import java.util.concurrent.locks.LockSupport;
 /** What each kind of scenario step does on a real JVM. */
 final class Steps {
     static Object sink; // keeps the JIT from removing an allocation
-    private static final AtomicLong CLASS_NUMBER = new AtomicLong();
+    private static final AtomicLong STEP_NUMBER = new AtomicLong();
 
     static final class Sequence implements Runnable {
         private final Runnable[] steps;
@@ -98,93 +97,72 @@ final class Steps {
         }
     }
 
-    static final class Define implements Runnable {
-        private final ClassFile file;
-        private final long count;
-        private final Loaders.Definer loader; // null: a new one on each pass
-        private final Keeper keeper;
-        private final AtomicLong vacancies;
+    static final class Release implements Runnable {
+        private final Keeper.Pin pin;
 
-        Define(ClassFile file, long count, Loaders.Definer loader, Keeper keeper, long distinct) {
-            this.vacancies = new AtomicLong(distinct);
-            this.file = file;
-            this.count = count;
+        Release(Keeper.Pin pin) {
+            this.pin = pin;
+        }
+
+        public void run() {
+            pin.release();
+        }
+    }
+
+    static final class FindClass implements Runnable {
+        private final ClassLoader loader;
+        private final long names;
+        private final String[] present; // null: no loader has them
+        private final boolean cached;
+        private final String prefix = "absent".concat(Long.toString(STEP_NUMBER.incrementAndGet())).concat(".C");
+        private final AtomicLong passes = new AtomicLong();
+
+        FindClass(ClassLoader loader, long names, String[] present, long cache) {
             this.loader = loader;
-            this.keeper = keeper;
+            this.names = names;
+            this.present = present;
+            this.cached = names <= cache;
+            find(prefix);
         }
 
         public void run() {
-            if (vacancies.getAndAdd(-count) <= 0) return;
-            Loaders.Definer target = loader != null ? loader : new Loaders.Fresh();
-            for (long i = 0; i < count; i++) defineNext(file, target);
-            keeper.add(target);
-        }
-    }
-
-    /** The reflective methods of one group, called in turn. */
-    static final class MethodGroup {
-        private static final Class<?>[] SIGNATURE = {Runnable.class};
-        private final Class<?>[] classes;
-        private final String[] names;
-        private final Method[] cached;
-        private final int count;
-        private final AtomicLong calls = new AtomicLong();
-
-        MethodGroup(int count, int perClass, boolean cache, Loaders.Definer loader) throws Exception {
-            this.count = count;
-            ClassFile file = ClassFile.reflectionTarget(perClass);
-            classes = new Class<?>[(count + perClass - 1) / perClass];
-            for (int i = 0; i < classes.length; i++) classes[i] = defineNext(file, loader);
-            names = new String[perClass];
-            for (int i = 0; i < perClass; i++) names[i] = ("m" + i).intern();
-            cached = cache ? new Method[count] : null;
-            for (int i = 0; cache && i < count; i++) cached[i] = lookUp(i);
+            long pass = passes.getAndIncrement();
+            if (cached && pass >= names) return;
+            find(present != null ? present[(int) (pass % names)] : prefix.concat(Long.toString(pass % names)));
         }
 
-        Method next() throws NoSuchMethodException {
-            int index = (int) (calls.getAndIncrement() % count);
-            return cached != null ? cached[index] : lookUp(index);
-        }
-
-        private Method lookUp(int index) throws NoSuchMethodException {
-            return classes[index / names.length].getDeclaredMethod(names[index % names.length], SIGNATURE);
-        }
-    }
-
-    static final class Invoke implements Runnable {
-        private final MethodGroup group;
-        private final long count;
-        private final Object[] inner;
-
-        Invoke(MethodGroup group, long count, Runnable inner) {
-            this.group = group;
-            this.count = count;
-            this.inner = new Object[] {inner};
-        }
-
-        public void run() {
+        private void find(String name) {
             try {
-                Method method = group.next();
-                for (long i = 0; i < count; i++) method.invoke(null, inner);
-            } catch (InvocationTargetException e) {
-                if (e.getCause() instanceof Error) throw (Error) e.getCause();
-                throw new IllegalStateException(e);
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalStateException(e);
+                loader.loadClass(name);
+            } catch (ClassNotFoundException expected) {
+                sink = null;
             }
         }
     }
 
-    static Class<?> defineNext(ClassFile file, Loaders.Definer loader) {
-        Class<?> defined;
-        synchronized (file) {
-            file.renumber(CLASS_NUMBER.incrementAndGet());
-            defined = loader.define(file.bytes);
+    /** So many bytes, in objects like those of a started application. */
+    static Object smallObjects(long bytes) {
+        byte[][][] blocks = new byte[(int) (bytes / (1024 * 52)) + 1][][];
+        for (int block = 0; block < blocks.length; block++, bytes -= 1024 * 52) {
+            blocks[block] = new byte[(int) Math.min(bytes / 52, 1024)][];
+            for (int i = 0; i < blocks[block].length; i++) blocks[block][i] = new byte[32];
         }
+        return blocks;
+    }
+
+    static Object call(Method method, Object receiver, Object[] arguments) {
         try {
-            return Class.forName(defined.getName(), true, defined.getClassLoader()); // links it
-        } catch (ClassNotFoundException e) {
-            throw new IllegalStateException(e);
+            return method.invoke(receiver, arguments);
+        } catch (ReflectiveOperationException e) {
+            throw unwrapped(e);
         }
+    }
+
+    /** An OutOfMemoryError inside a reflective call must come out as itself. */
+    static RuntimeException unwrapped(ReflectiveOperationException e) {
+        for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError) throw (Error) cause;
+        }
+        return new IllegalStateException(e);
     }
 }
