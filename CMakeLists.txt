@@ -41,6 +41,7 @@ file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS scenarios/*.json)
 jvmsim_embed(scenarios ${scenarios})
 file(GLOB replay CONFIGURE_DEPENDS study/verify/replay/*)
 jvmsim_embed(replay ${replay})
+include(cmake/Charts.cmake)
 
 # One library for each layer. Each links only the layer below it.
 function(jvmsim_layer name folder)

@@ -38,18 +38,6 @@ std::string range(const Spread& spread, std::size_t row) {
     return format_range(spread.least.values[row], spread.most.values[row], metric_table[row].unit);
 }
 
-std::string outcome_of(const Run& run) {
-    if (run.jvm.refusal) return fmt::format("the JVM would not start: {}", *run.jvm.refusal);
-    std::string text =
-        fmt::format("{} after {}", error_message(run.metrics.outcome), figure(run, Metric("elapsed_s").row));
-    if (run.metrics["failed_iterations"] > 0 && run.metrics.outcome == Outcome::completed)
-        text += ", with OutOfMemoryErrors";
-    for (const Outcome outcome : run.spread ? run.spread->outcomes : std::vector<Outcome>{}) {
-        if (outcome != run.metrics.outcome) text += fmt::format("; in some runs, {}", error_message(outcome));
-    }
-    return text;
-}
-
 std::string story_of(const Run& run) {
     std::string text;
     for (const Story::Line& line : run.story)
@@ -74,7 +62,20 @@ std::string change(const Run& base, const Run& run, std::size_t row) {
                        factor < 10 ? fmt::format("{:.1f}", factor) : format_count(whole(factor + 0.5)));
 }
 
-/// What a variant changes on the command line.
+}  // namespace
+
+std::string outcome_of(const Run& run) {
+    if (run.jvm.refusal) return fmt::format("the JVM would not start: {}", *run.jvm.refusal);
+    std::string text =
+        fmt::format("{} after {}", error_message(run.metrics.outcome), figure(run, Metric("elapsed_s").row));
+    if (run.metrics["failed_iterations"] > 0 && run.metrics.outcome == Outcome::completed)
+        text += ", with OutOfMemoryErrors";
+    for (const Outcome outcome : run.spread ? run.spread->outcomes : std::vector<Outcome>{}) {
+        if (outcome != run.metrics.outcome) text += fmt::format("; in some runs, {}", error_message(outcome));
+    }
+    return text;
+}
+
 std::string flags_of(const Run& run, const Run& base) {
     std::vector<std::string> words;
     if (run.scenario.jvm.jdk != base.scenario.jvm.jdk) words.push_back("JDK " + to_string(run.scenario.jvm.jdk));
@@ -82,10 +83,8 @@ std::string flags_of(const Run& run, const Run& base) {
         const std::vector<std::string>& flags = run.scenario.jvm.flags[level];
         if (flags != base.scenario.jvm.flags[level]) words.insert(words.end(), flags.begin(), flags.end());
     }
-    return words.empty() ? "" : fmt::format(" ({})", fmt::join(words, " "));
+    return fmt::format("{}", fmt::join(words, " "));
 }
-
-}  // namespace
 
 std::string describe_jvm(const JvmSpec& spec, const Launch& jvm) {
     const std::string machine = format_count(spec.cpus, "CPU", "CPUs");
@@ -94,7 +93,7 @@ std::string describe_jvm(const JvmSpec& spec, const Launch& jvm) {
                        format_size(jvm.flags.integer("MaxHeapSize")), machine);
 }
 
-std::string text_of_run(const Run& run) {
+std::vector<Row> rows_of_run(const Run& run) {
     std::vector<Row> rows;
     if (run.spread) rows.push_back({"", "typical", fmt::format("over {} runs", run.spread->runs)});
     for (std::size_t row = 0; row < metric_table.size(); ++row) {
@@ -102,28 +101,42 @@ std::string text_of_run(const Run& run) {
         rows.push_back(
             {std::string(metric_table[row].label), figure(run, row), run.spread ? range(*run.spread, row) : ""});
     }
-    return fmt::format("{}\nOutcome: {}\n\n{}\nWhat happened\n{}", heading(run), outcome_of(run), format_table(rows),
-                       story_of(run));
+    return rows;
 }
 
-std::string text_of_comparison(const std::vector<Run>& runs) {
+std::string text_of_run(const Run& run) {
+    return fmt::format("{}\nOutcome: {}\n\n{}\nWhat happened\n{}", heading(run), outcome_of(run),
+                       format_table(rows_of_run(run)), story_of(run));
+}
+
+std::vector<Row> rows_of_comparison(std::span<const Run> runs) {
     const Run& base = runs.front();
     std::vector<Row> rows{{""}, {"outcome"}};
     for (const Run& run : runs) {
         rows[0].insert(rows[0].end(), {run.name, ""});
         rows[1].insert(rows[1].end(), {std::string(name_of(run.metrics.outcome)), ""});
     }
-    bool any_noise = false;
     for (std::size_t row = 0; row < metric_table.size(); ++row) {
         if (std::ranges::none_of(runs, [&](const Run& run) { return matters(run, row); })) continue;
         Row& cells = rows.emplace_back(Row{std::string(metric_table[row].label)});
         for (const Run& run : runs) cells.insert(cells.end(), {figure(run, row), change(base, run, row)});
-        any_noise = any_noise || std::ranges::count(cells, "~") > 0;
     }
+    return rows;
+}
+
+std::string note_on_noise(const std::vector<Row>& rows) {
+    if (std::ranges::none_of(rows, [](const Row& cells) { return std::ranges::count(cells, "~") > 0; })) return "";
+    return "~ is no real difference: within 5%, or within the spread of repeated runs.";
+}
+
+std::string text_of_comparison(const std::vector<Run>& runs) {
+    const Run& base = runs.front();
+    const std::vector<Row> rows = rows_of_comparison(runs);
     std::string text = fmt::format("{}\n{}", heading(base), format_table(rows));
-    if (any_noise) text += "  ~ is no real difference: within 5%, or within the spread of repeated runs.\n";
+    if (const std::string note = note_on_noise(rows); !note.empty()) text += fmt::format("  {}\n", note);
     for (const Run& run : runs) {
-        text += fmt::format("\n{}{}: {}\n{}", run.name, flags_of(run, base), outcome_of(run),
+        const std::string flags = flags_of(run, base);
+        text += fmt::format("\n{}{}: {}\n{}", run.name, flags.empty() ? "" : " (" + flags + ")", outcome_of(run),
                             run.jvm.refusal ? "" : story_of(run));
     }
     return text;

@@ -18,10 +18,14 @@ double collections(const Run& run) {
 
 }  // namespace
 
-std::vector<Run> compare(const ScenarioFile& file, const Changes& changes, std::optional<int> runs) {
+std::vector<Run> compare(const ScenarioFile& file, const Changes& changes, std::optional<int> runs,
+                         const Audience& audience) {
     std::vector<Run> all;
+    const bool of_all_variants = changes.flags.empty() && changes.variant == Changes::base;
+    const std::size_t count = of_all_variants ? file.variants().size() : 2;
     const auto add = [&](const std::string& name, const Changes& which) {
-        Run& run = all.emplace_back(run_scenario(file, which, runs.value_or(1)));
+        Run& run = all.emplace_back(
+            run_scenario(file, which, runs.value_or(1), audience ? audience(count) : std::vector<Observer*>{}));
         run.name = name;
         if (!runs && !which.exact && collections(run) < few_collections)
             run.spread = spread_of(run.scenario, run.metrics, usual_runs);

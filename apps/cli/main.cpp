@@ -92,6 +92,7 @@ Exit dispatch(std::vector<std::string> arguments) {
         for (const Options::Option& option : (commands[about.name] = std::move(declared)).options.all)
             add_option(command, option);
     }
+    const std::vector<std::string> typed = arguments;
     const std::vector<std::string> flags = take_jvm_flags(arguments);
     std::ranges::reverse(arguments);
     try {
@@ -112,6 +113,7 @@ Exit dispatch(std::vector<std::string> arguments) {
     } else if (!flags.empty()) {
         throw BadInput(fmt::format("this command takes no JVM flags, but got {}", flags.front()));
     }
+    if (chosen.options.typed != nullptr) *chosen.options.typed = typed;
     return chosen.command->run(json);
 }
 

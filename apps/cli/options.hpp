@@ -44,6 +44,8 @@ struct Options {
     std::vector<Option> all;
     /// Where -X and -D arguments go. Null if the command takes none.
     std::vector<std::string>* jvm_flags = nullptr;
+    /// Where the whole command line goes, as it was typed. Null if the command does not want it.
+    std::vector<std::string>* typed = nullptr;
 };
 
 }  // namespace jvmsim::cli

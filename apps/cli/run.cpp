@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/command.hpp"
+#include "apps/cli/exports.hpp"
 #include "notebooks-export/json.hpp"
 #include "notebooks-export/terminal.hpp"
 
@@ -12,15 +13,19 @@ public:
     About declare(Options& options) override {
         options.scenario(scenario_, changes_);
         options.runs(runs_);
+        exports_.declare(options);
         return {"run", "What happens, and why?", "aviator-churn -XX:MetaspaceSize=1g"};
     }
 
     Exit run(bool json) override {
+        exports_.check();
         const ScenarioFile file = ScenarioFile::open(scenario_);
         read_expectations(file);
         require_start(file, changes_);
-        const Run run = run_scenario(file, changes_, runs_.value_or(1));
+        const Run run = run_scenario(file, changes_, runs_.value_or(1), exports_.record());
         warn(warnings_about(run.scenario.jvm, run.jvm));
+        if (exports_.wanted())
+            exports_.write(report_of(file, {&run, 1}, exports_.series()), {scenario_, &file.json(), text_of_run(run)});
         json ? print(json_of_run(run)) : print(text_of_run(run));
         return Exit::done;
     }
@@ -29,6 +34,7 @@ private:
     std::string scenario_;
     Changes changes_;
     std::optional<int> runs_;
+    Exports exports_;
 };
 
 }  // namespace
