@@ -20,6 +20,7 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
 # Fused multiply-adds round differently, and a run must give the same bytes on every machine.
@@ -53,7 +54,7 @@ endfunction()
 
 jvmsim_layer(jvmsim_sim sim Boost::headers)
 jvmsim_layer(jvmsim_models models jvmsim_sim fmt::fmt)
-jvmsim_layer(jvmsim_study study jvmsim_models nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::re2)
+jvmsim_layer(jvmsim_study study jvmsim_models nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::re2 ZLIB::ZLIB)
 jvmsim_layer(jvmsim_export notebooks-export jvmsim_study)
 
 # Most of the build's time would otherwise go into parsing these.

@@ -31,9 +31,8 @@ Json details_of(const Run& run) {
                  {"collector", run.jvm.refusal ? Json() : Json(names_of(run.jvm.collector).name)}};
     if (run.jvm.refusal) details["refusal"] = *run.jvm.refusal;
     if (run.spread) details["ranges"] = json_of(*run.spread);
-    details["story"] = Json::array();
-    for (const Story::Line& line : run.story)
-        details["story"].push_back({{"time_s", seconds(line.time)}, {"text", line.text}});
+    details["story"] = jvmsim::json_of(run.story);
+    details["diagnosis"] = jvmsim::json_of(run.findings);
     details["warnings"] = warnings_about(run.scenario.jvm, run.jvm);
     return details;
 }
@@ -47,6 +46,21 @@ Json json_of(const Metrics& metrics) {
     for (std::size_t row = 0; row < metric_table.size(); ++row) {
         const std::optional<double> value = metrics.values[row];
         all[std::string(metric_table[row].name)] = value ? number(*value) : Json();
+    }
+    return all;
+}
+
+Json json_of(const std::vector<Story::Line>& story) {
+    Json lines = Json::array();
+    for (const Story::Line& line : story) lines.push_back({{"time_s", seconds(line.time)}, {"text", line.text}});
+    return lines;
+}
+
+Json json_of(const std::vector<Diagnosis::Finding>& findings) {
+    Json all = Json::array();
+    for (const Diagnosis::Finding& finding : findings) {
+        all.push_back({{"name", finding.name}, {"text", finding.text}, {"advice", finding.advice}});
+        if (finding.time_to_failure) all.back()["time_to_failure_s"] = seconds(*finding.time_to_failure);
     }
     return all;
 }

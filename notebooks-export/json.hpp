@@ -11,6 +11,8 @@ namespace jvmsim {
 // Answers as JSON for programs.
 
 Json json_of(const Metrics& metrics);
+Json json_of(const std::vector<Story::Line>& story);
+Json json_of(const std::vector<Diagnosis::Finding>& findings);
 Json json_of_run(const Run& run);
 Json json_of_comparison(const std::vector<Run>& runs);
 Json json_of_checks(const std::vector<CheckedFile>& files);

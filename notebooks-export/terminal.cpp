@@ -39,9 +39,7 @@ std::string range(const Spread& spread, std::size_t row) {
 }
 
 std::string story_of(const Run& run) {
-    std::string text;
-    for (const Story::Line& line : run.story)
-        text += fmt::format("  {:>9}  {}\n", format_time(line.time), wrap(line.text, 13));
+    const std::string text = text_of_story(run.story);
     return text.empty() ? "  No collection ran, no class was loaded and no thread waited for a loader.\n" : text;
 }
 
@@ -86,6 +84,20 @@ std::string flags_of(const Run& run, const Run& base) {
     return fmt::format("{}", fmt::join(words, " "));
 }
 
+std::string text_of_story(const std::vector<Story::Line>& story, bool timed) {
+    std::string text;
+    for (const Story::Line& line : story)
+        text += fmt::format("  {:>9}  {}\n", timed ? format_time(line.time) : "", wrap(line.text, 13));
+    return text;
+}
+
+std::string text_of_findings(const std::vector<Diagnosis::Finding>& findings) {
+    std::string text = findings.empty() ? "" : "\nDiagnosis\n";
+    for (const Diagnosis::Finding& finding : findings)
+        text += fmt::format("  - {}\n    {}\n", wrap(finding.text, 4), wrap(finding.advice, 4));
+    return text;
+}
+
 std::string describe_jvm(const JvmSpec& spec, const Launch& jvm) {
     const std::string machine = format_count(spec.cpus, "CPU", "CPUs");
     if (jvm.refusal) return fmt::format("JDK {}, {}", to_string(spec.jdk), machine);
@@ -106,7 +118,7 @@ std::vector<Row> rows_of_run(const Run& run) {
 
 std::string text_of_run(const Run& run) {
     return fmt::format("{}\nOutcome: {}\n\n{}\nWhat happened\n{}", heading(run), outcome_of(run),
-                       format_table(rows_of_run(run)), story_of(run));
+                       format_table(rows_of_run(run)), story_of(run) + text_of_findings(run.findings));
 }
 
 std::vector<Row> rows_of_comparison(std::span<const Run> runs) {

@@ -21,6 +21,9 @@ std::string text_of_launch(const JvmSpec& spec, const Launch& jvm);
 
 std::vector<Row> rows_of_run(const Run& run);
 std::vector<Row> rows_of_comparison(std::span<const Run> runs);
+std::string text_of_story(const std::vector<Story::Line>& story, bool timed = true);
+/// Under a heading of their own. Empty if there are none.
+std::string text_of_findings(const std::vector<Diagnosis::Finding>& findings);
 /// What "~" means, if these rows have one.
 std::string note_on_noise(const std::vector<Row>& rows);
 std::string outcome_of(const Run& run);

@@ -35,9 +35,16 @@ Spread spread_of(const Scenario& scenario, const Metrics& typical, int runs) {
 Run run_scenario(const ScenarioFile& file, const Changes& changes, int runs, std::vector<Observer*> observers) {
     Scenario scenario = file.scenario(changes);
     Story story;
-    observers.push_back(&story);
+    Diagnosis diagnosis;
+    observers.insert(observers.end(), {&story, &diagnosis});
     const Metrics metrics = simulate(scenario, std::move(observers));
     Run run{changes.variant, {}, launch(scenario.jvm), metrics, story.lines(), std::nullopt};
+    if (!run.jvm.refusal) {
+        const bool permgen = run.jvm.jdk->metadata == JdkProfile::Metadata::permgen;
+        const Bytes limit = run.jvm.flags.integer(permgen ? Flag("MaxPermSize") : Flag("MaxMetaspaceSize"));
+        run.findings = diagnosis.findings(run.jvm.flags.integer("MaxHeapSize"),
+                                          limit < unlimited / 2 ? std::optional(limit) : std::nullopt);
+    }
     if (runs > 1) run.spread = spread_of(scenario, metrics, runs);
     run.scenario = std::move(scenario);
     return run;

@@ -6,6 +6,7 @@
 
 #include "models/flags/launch.hpp"
 #include "models/metrics.hpp"
+#include "study/diagnosis.hpp"
 #include "study/scenario_file/scenario_file.hpp"
 #include "study/story.hpp"
 
@@ -28,6 +29,7 @@ struct Run {
     Metrics metrics;
     std::vector<Story::Line> story;
     std::optional<Spread> spread;
+    std::vector<Diagnosis::Finding> findings{};
 };
 
 /// `runs` above 1 adds that many runs in all, with other seeds and with timing noise, for a range.

@@ -44,10 +44,14 @@ void Story::on(Span when, const Event& event) {
                    [&](const Pause& pause) { note(when, pause); },
                    [&](const ThreadsBlocked& blocked) { note(when, blocked); },
                    [&](const ClassesLoaded& loaded) {
-                       if (loaded.kind == ClassesLoaded::Kind::defined)
+                       if (loaded.kind == ClassesLoaded::Kind::defined && loaded.classes > 0)
                            defined_[loaded.origin].add(when, loaded.classes);
                    },
-                   [&](const ClassesUnloaded& unloaded) { unloaded_since_pause_ += unloaded.classes; },
+                   [&](const ClassesUnloaded& unloaded) {
+                       unloaded_since_pause_ += unloaded.classes;
+                       // A real log counts no classes, so its events have none.
+                       freed_metadata_ = unloaded.metaspace.classes == 0;
+                   },
                    [&](const MarkMoved& move) {
                        if (first_mark_ == 0) highest_mark_ = first_mark_ = move.from;
                        (move.to > move.from ? mark_rises_ : mark_falls_).add(when);
@@ -99,6 +103,7 @@ void Story::note_latency(Duration time, Duration latency) {
 void Story::note(Span when, const Pause& pause) {
     const bool is_phase = pause.kind == Pause::Kind::phase;
     const Count unloaded = std::exchange(unloaded_since_pause_, 0);
+    const bool freed_metadata = std::exchange(freed_metadata_, false);
     if (pause.starts_cycle) cycles_.add(when);
     if (pause.kind != Pause::Kind::full) unloaded_concurrently_ += unloaded;
     Pauses& like = pauses_[{pause.kind, is_phase ? "" : pause.cause}];
@@ -110,7 +115,8 @@ void Story::note(Span when, const Pause& pause) {
     like.aborted_cycles += pause.aborts_cycle ? 1 : 0;
     if (pause.kind != Pause::Kind::full) return;
     like.unloaded += unloaded;
-    if (unloaded == 0 && pause.before.used() - pause.after.used() < pause.before.used() / 50) ++like.fruitless;
+    if (unloaded == 0 && !freed_metadata && pause.before.used() - pause.after.used() < pause.before.used() / 50)
+        ++like.fruitless;
 }
 
 void Story::note(Span when, const ThreadsBlocked& blocked) {
@@ -182,7 +188,7 @@ void Story::tell_locks(std::vector<Line>& lines) const {
     }
 }
 
-void Story::tell_pauses(std::vector<Line>& lines) const {
+void Story::tell_pauses(std::vector<Line>& lines, bool timed) const {
     static constexpr std::array<std::string_view, 3> kinds{"young collection", "mixed collection", "Full GC"};
     for (const auto& [key, like] : pauses_) {
         const Count count = like.tally.count;
@@ -198,9 +204,10 @@ void Story::tell_pauses(std::vector<Line>& lines) const {
                                             lengths, unloaded > 0 ? "; they unload " + classes(unloaded) : "")});
             continue;
         }
-        std::string text = fmt::format("{} {}{} ({})", format_count(count), kinds[static_cast<std::size_t>(key.first)],
-                                       count == 1 ? "" : "s", key.second);
-        if (count > 2)
+        std::string text = fmt::format("{} {}{}", format_count(count), kinds[static_cast<std::size_t>(key.first)],
+                                       count == 1 ? "" : "s");
+        if (!key.second.empty()) text += fmt::format(" ({})", key.second);
+        if (count > 2 && timed)
             text += fmt::format(", one every {}", format_time((like.tally.last - like.tally.first) / (count - 1)));
         text += ": " + lengths;
         if (like.unloaded > 0) text += fmt::format("; {} unloaded", classes(like.unloaded));
@@ -243,11 +250,11 @@ void Story::tell_trouble(std::vector<Line>& lines) const {
     lines.push_back({errors_.first, text});
 }
 
-std::vector<Story::Line> Story::lines() const {
+std::vector<Story::Line> Story::lines(bool timed) const {
     std::vector<Line> lines;
     tell_classes(lines);
     tell_locks(lines);
-    tell_pauses(lines);
+    tell_pauses(lines, timed);
     tell_trouble(lines);
     std::ranges::stable_sort(lines, {}, &Line::time);
     return lines;

@@ -19,8 +19,8 @@ public:
 
     void on(Span when, const Event& event) override;
 
-    /// In order of time.
-    [[nodiscard]] std::vector<Line> lines() const;
+    /// In order of time. A real log may have no times, and then no intervals are told.
+    [[nodiscard]] std::vector<Line> lines(bool timed = true) const;
 
 private:
     struct Tally {
@@ -63,7 +63,7 @@ private:
 
     void tell_classes(std::vector<Line>& lines) const;
     void tell_locks(std::vector<Line>& lines) const;
-    void tell_pauses(std::vector<Line>& lines) const;
+    void tell_pauses(std::vector<Line>& lines, bool timed) const;
     void tell_trouble(std::vector<Line>& lines) const;
 
     std::map<std::pair<Pause::Kind, std::string_view>, Pauses> pauses_;
@@ -82,6 +82,7 @@ private:
     Tally stalls_;
     Duration stalled_{};
     Count unloaded_since_pause_ = 0;
+    bool freed_metadata_ = false;
     Count unloaded_concurrently_ = 0;
     Tally mark_rises_;
     Tally mark_falls_;

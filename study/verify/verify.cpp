@@ -8,16 +8,32 @@
 
 #include "models/flags/launch.hpp"
 #include "models/metaspace/started_jvm.hpp"
+#include "models/meter.hpp"
 #include "models/simulate.hpp"
 #include "study/bad_input.hpp"
 #include "study/built_ins.hpp"
+#include "study/gclog/reader.hpp"
 #include "study/quantities.hpp"
-#include "study/verify/pause_log.hpp"
 #include "study/verify/replay_words.hpp"
 #include "study/verify/replayable.hpp"
 
 namespace jvmsim {
 namespace {
+
+std::vector<std::string> logging_flags(const JdkProfile& jdk, const std::string& file) {
+    if (jdk.unified_logging) return {"-Xlog:gc*:file=" + file + ":uptime,level,tags:filecount=0"};
+    return {"-Xloggc:" + file, "-XX:+PrintGCDetails", "-XX:+PrintGCTimeStamps", "-XX:+PrintGCCause"};
+}
+
+/// Fills in the collection counts and pause times from `start` of uptime on.
+void count_pauses(std::string log, Duration start, Metrics& metrics) {
+    Meter meter({start, never});
+    // JDK 7 writes nothing before its first collection.
+    if (!log.empty()) read_gc_log({Input::of_bytes("the JVM's GC log", std::move(log))}, {.observers = {&meter}});
+    for (const Metric metric : std::array<Metric, 6>{"young_gcs", "full_gcs", "concurrent_cycles", "metadata_gcs",
+                                                     "pause_total_s", "pause_max_s"})
+        metrics.values[metric.row] = meter.metrics()[metric].value_or(0);
+}
 
 constexpr Duration set_up_limit = 5min;
 
@@ -102,7 +118,7 @@ public:
         set("loader_blocked_s", real(last["loader_blocked_ns"] - first["loader_blocked_ns"]) * 1e-9);
         if (hides_searches_)
             metrics.values[Metric("loader_blocked_s").row] = metrics.values[Metric("loader_misses").row] = std::nullopt;
-        count_pauses(bench_.read("gc.log"), real(first["uptime_ms"]) / 1000, metrics);
+        count_pauses(bench_.read("gc.log"), first["uptime_ms"] * 1ms, metrics);
         return metrics;
     }
 
