@@ -139,6 +139,7 @@ inline constexpr auto cost_table = [] {
          "How long abortable preclean takes to notice a full eden between rapid scavenges"},
         {"cms_preclean_interval", nanos, 6e7,
          "How often abortable preclean looks at eden: every 100 ms, and after any safepoint"},
+        {"cms_reset", nanos, 150000, "Getting ready for the next cycle after a full collection"},
         {"cms_sweep_per_byte", nanos, 0.15, "Sweeping, for each byte in use"},
         {"g1_clear_bitmap_per_byte", nanos, 0.01, "Clearing the mark bitmap, for each committed byte"},
         {"zgc_mark_per_object", nanos, 90, "ZGC marking, for each live object"},

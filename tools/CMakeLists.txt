@@ -1,4 +1,4 @@
-foreach(tool fit_costs)
+foreach(tool accuracy fit_costs)
   add_executable(${tool} ${tool}.cpp)
   target_link_libraries(${tool} PRIVATE jvmsim_native)
 endforeach()

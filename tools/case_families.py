@@ -1,4 +1,4 @@
-"""Random scenarios of a few seconds each, one family for each mechanism, and the probes that measure sizes."""
+"""Random scenarios of a few seconds each, one family for each mechanism."""
 
 from collections.abc import Callable, Iterator
 from random import Random
@@ -162,26 +162,3 @@ def random_cases(seed: int, count: int) -> Iterator[tuple[str, Json]]:
         flags, rest = FAMILIES[family](Families(random, jdk, collector))
         name = f"{family}-jdk{jdk}-{collector}-{seed}.{number}"
         yield name, scenario(jdk, f"{COLLECTOR_FLAGS[collector]} {flags}", rest)
-
-
-def probes() -> Iterator[tuple[str, Json]]:
-    """Each does one thing many times in a large JVM, and ends with a full collection."""
-    for jdk in RELEASES:
-        drafts: list[tuple[Json, list[Json], int]] = []
-        for methods, code, fields, constants in ((1, 2, 0, 0), (10, 40, 2, 5), (2, 8, 60, 5), (2, 8, 2, 100)):
-            classes = {"c": {"methods": methods, "code": code, "fields": fields, "constants": constants}}
-            drafts.append(({"classes": classes}, [{"define": "c", "loader": "new", "keep": "forever"}], 20000))
-        drafts.append(({"classes": {"c": {"methods": 2}}}, [{"define": "c", "loader": "app"}], 30000))
-        for calls, lookup, rounds in ((1, "cached", 1), (140, "cached", 1), (1, "each_call", 1), (1, "each_call", 10)):
-            group = {"count": 10000, "lookup": lookup, "per_class": 5}
-            drafts.append(({"methods": {"g": group}}, [{"invoke": "g", "count": calls}], 10000 * rounds))
-        layouts = (("plain", 1, 0), ("plain", 3, 0), ("extended", 1, 0), ("extended", 3, 0), ("extended", 1, 200))
-        for pattern, depth, jars in layouts if jdk > 7 else ():
-            drafts += [(*logging(pattern, depth, jars, True, 2), 10000)] * (2 if pattern == "extended" else 1)
-        for number, (rest, steps, count) in enumerate(drafts):
-            activity = {"count": count, "steps": [*steps, {"system_gc": True, "every": count}]}
-            activity |= {"loader": "webapp"} if "loaders" in rest else {}
-            mark = "-XX:PermSize=500m" if jdk == 7 else "-XX:MetaspaceSize=1g"
-            native = NATIVE if number > 0 and drafts[number - 1] is drafts[number] else ""
-            flags = f"-XX:+UseParallelGC {heap(1024)} {mark} {native}"
-            yield f"probe-jdk{jdk}-parallel-{number}", scenario(jdk, flags, rest | {"activities": {"main": activity}})

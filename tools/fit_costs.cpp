@@ -13,15 +13,21 @@
 namespace jvmsim {
 namespace {
 
-/// Set by judgement: runs on two CPUs with few threads say nothing about them.
-constexpr std::array<Cost, 4> not_fitted{"gc_serial_share", "safepoint_per_thread", "young_per_thread",
-                                         "baseline_object_size"};
+/// Set by judgement, from an object's layout or from a public report: the measurements say nothing about them.
+constexpr auto not_fitted = std::to_array<Cost>({"gc_serial_share", "safepoint_per_thread", "young_per_thread",
+                                                 "baseline_object_size", "code_per_class", "jar_open", "class_lookup",
+                                                 "lock_map_entry", "class_name_heap", "young_per_lookup"});
 
-std::vector<std::size_t> rows_of(bool sizes) {
+enum class Group : std::uint8_t { sizes, process, times };
+
+std::vector<std::size_t> rows_of(Group wanted) {
     std::vector<std::size_t> rows;
     for (std::size_t row = 0; row < cost_table.size(); ++row) {
-        const bool is_size = cost_table[row].unit == CostEntry::Unit::bytes;
-        if (is_size == sizes && std::ranges::count(not_fitted, row, &Cost::row) == 0) rows.push_back(row);
+        const CostEntry& cost = cost_table[row];
+        const Group group = cost.name.starts_with("process_")     ? Group::process
+                            : cost.unit == CostEntry::Unit::bytes ? Group::sizes
+                                                                  : Group::times;
+        if (group == wanted && std::ranges::count(not_fitted, row, &Cost::row) == 0) rows.push_back(row);
     }
     return rows;
 }
@@ -51,7 +57,7 @@ void refit(int steps) {
                                     {"metaspace_peak_committed", 0.03, 0},
                                     {"heap_after_full_gc", 0.02, 0},
                                     {"heap_allocated", 0.03, 0}},
-                        .free_costs = rows_of(true),
+                        .free_costs = rows_of(Group::sizes),
                         .doubt = 2,
                         .release_doubt = 2,
                         .centre = guesses(),
@@ -59,11 +65,19 @@ void refit(int steps) {
                         .steps = 10};
     profile = sizes.solve(profile, for_each);
 
+    const std::vector<MeasuredCase> processes = read_cases("measurements/process.jsonl");
+    const CostFit process{.sittings = {{processes}},
+                          .targets = {{"process_peak", 0.02, 0}},
+                          .free_costs = rows_of(Group::process),
+                          .centre = guesses(),
+                          .probe = 0.1};
+    profile = process.solve(profile, for_each);
+
     const std::vector<MeasuredCase> reference = without_nearcap(read_cases("measurements/reference.jsonl"));
     const std::vector<MeasuredCase> training = without_nearcap(read_cases("measurements/training.jsonl"));
     CostFit times{.sittings = {{reference}, {training, true}},
                   .targets = {count_tolerances.begin(), count_tolerances.end()},
-                  .free_costs = rows_of(false),
+                  .free_costs = rows_of(Group::times),
                   .release_doubt = 0.5,
                   .centre = guesses(),
                   .steps = steps};

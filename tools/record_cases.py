@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures scenarios on real JVMs with `jvmsim verify`, and prints lines for measurements/.
 
-Usage, after scripts/install-jdks: tools/record_cases.py probes | tools/record_cases.py SEED COUNT
+Usage, after scripts/install-jdks: tools/record_cases.py probes|process|mechanisms | tools/record_cases.py SEED COUNT
 """
 
 import json
@@ -11,7 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from case_families import Json, probes, random_cases
+from case_families import Json, random_cases
+from fixed_cases import mechanisms, probes, process_probes
 
 JDKS = Path(os.environ.get("JDKS", Path.home() / ".cache/jdks"))
 PROGRAM = os.environ.get("JVMSIM", "build/jvmsim")
@@ -25,15 +26,17 @@ def record(name: str, scenario: Json, runs: int) -> Json:
         command = [PROGRAM, "verify", file.name, "--java", str(java), "--runs", str(runs), "--json"]
         done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     if done.returncode > 1:
-        sys.exit(f"{name} could not be run")
+        print(f"{name} could not be run", file=sys.stderr)
+        return {}
     answer = json.loads(done.stdout)
     measured = [{key: value for key, value in run.items() if value is not None} for run in answer["runs"]]
     return {"case": name, "scenario": scenario | {"baseline": answer["baseline"]}, "runs": measured}
 
 
 def main() -> None:
-    if sys.argv[1:] == ["probes"]:
-        cases, runs = probes(), 1
+    fixed = {"probes": (probes(), 1), "process": (process_probes(), 1), "mechanisms": (mechanisms(), 2)}
+    if len(sys.argv) == 2 and sys.argv[1] in fixed:
+        cases, runs = fixed[sys.argv[1]]
     elif len(sys.argv) == 3:
         cases, runs = random_cases(int(sys.argv[1]), int(sys.argv[2])), 3
     else:

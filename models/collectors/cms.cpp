@@ -46,7 +46,8 @@ void Cms::before_full(Pause& pause) {
     if (pause.aborts_cycle) metadata_pressure_ = false;
     if (!promotion_likely_fits(old_limit)) old_capacity = old_limit;
     phase_ = Phase::idle;
-    wait_until(now());
+    // The background thread needs a moment between collections to reset, and only then looks again.
+    background() = {.threads = 1, .work = from_nanos(vm.costs["cms_reset"])};
 }
 
 bool Cms::cycle_is_due() const {

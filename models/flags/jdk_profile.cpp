@@ -25,7 +25,7 @@ void jdk8(JdkProfile& jdk) {
     jdk.since = {8, 0};
     jdk.serves_until = 8;
     jdk.column = 1;
-    jdk.bare = {488, 3'170'000, 4'980'736, 341'900, 580'000, 0};
+    jdk.bare = {488, 3'170'000, 4'980'736, 341'900, 580'000, 0, 12 * kib};
     jdk.flag_defaults.erase("CMSClassUnloadingEnabled");
     jdk.flag_defaults.erase("ReservedCodeCacheSize");
     jdk.region_sizing = RegionSizing::from_average_heap;
@@ -53,7 +53,7 @@ void jdk11(JdkProfile& jdk) {
     jdk.since = {11, 0};
     jdk.serves_until = 15;
     jdk.column = 2;
-    jdk.bare = {836, 6'432'000, 6'815'744, 588'900, 1'113'000, 28};
+    jdk.bare = {836, 6'432'000, 6'815'744, 588'900, 1'113'000, 28, 270 * kib};
     jdk.flag_defaults = {};
     jdk.server_collector = CollectorKind::g1;
     jdk.collector_conflict = "Multiple garbage collectors selected";
@@ -80,7 +80,7 @@ void jdk17(JdkProfile& jdk) {
     jdk.since = {17, 0};
     jdk.serves_until = 17;
     jdk.column = 3;
-    jdk.bare = {780, 850'000, 983'040, 79'500, 980'000, 6};
+    jdk.bare = {780, 850'000, 983'040, 79'500, 980'000, 6, 270 * kib};
     jdk.flag_defaults = {{"MetaspaceSize", 22'020'096}, {"G1UsePreventiveGC", 1}};
     jdk.region_sizing = RegionSizing::from_maximum_heap;
     jdk.class_space_needs_compressed_oops = false;
@@ -106,7 +106,7 @@ void jdk21(JdkProfile& jdk) {
     jdk.since = {21, 0};
     jdk.serves_until = 22;
     jdk.column = 4;
-    jdk.bare = {841, 848'000, 983'040, 83'800, 1'610'000, 7};
+    jdk.bare = {841, 848'000, 983'040, 83'800, 1'610'000, 7, 270 * kib};
     jdk.flag_defaults.erase("G1UsePreventiveGC");
     jdk.largest_region = 512 * mib;
     jdk.reflection = JdkProfile::Reflection::method_handles;
@@ -130,7 +130,7 @@ void jdk25(JdkProfile& jdk) {
     jdk.since = {25, 0};
     jdk.serves_until = 99;
     jdk.column = 5;
-    jdk.bare = {858, 690'000, 786'432, 66'000, 1'656'000, 1};
+    jdk.bare = {858, 690'000, 786'432, 66'000, 1'656'000, 1, 270 * kib};
     jdk.flag_defaults["ScavengeBeforeFullGC"] = 0;
     jdk.flag_defaults["ZGenerational"] = 1;
     jdk.can_restore_inflation = false;

@@ -30,13 +30,15 @@ struct JdkProfile {
         Bytes heap_live;
         /// Of those classes, the LambdaForms that only soft references hold.
         Count soft_classes;
+        /// Of that heap, what only soft references hold.
+        Bytes soft_heap;
     };
 
     JdkVersion since{7, 0};
     /// The feature releases up to this one run on this profile too.
     int serves_until = 7;
     std::size_t column = 0;
-    BareJvm bare{424, 2'838'000, 21'757'952, 0, 525'000, 1};
+    BareJvm bare{424, 2'838'000, 21'757'952, 0, 525'000, 1, 20 * kib};
 
     /// Objects mapped from the class data sharing archive, which start in old.
     Bytes archived_heap = 0;

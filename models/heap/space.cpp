@@ -71,15 +71,21 @@ void Space::move_all_to(Space& other) {
 void Space::move_to(Space& other, Bytes most) {
     if (most >= used_) return move_all_to(other);
     Bytes unvisited = used_;
-    for (Cohort& cohort : cohorts_) {
-        if (most <= 0) break;
-        const Bytes size = cohort.bytes.size();
-        const Bytes part = std::clamp(scaled(most, ratio(size, unvisited)), most - (unvisited - size), most);
-        other.add({cohort.source, {cohort.bytes.begin, cohort.bytes.begin + part}});
-        cohort.bytes.begin += part;
+    for (auto cohort = cohorts_.begin(); cohort != cohorts_.end() && most > 0;) {
+        Bytes size = 0;
+        auto end = cohort;
+        for (; end != cohorts_.end() && end->source == cohort->source; ++end) size += end->bytes.size();
+        Bytes share = std::clamp(scaled(most, ratio(size, unvisited)), most - (unvisited - size), most);
         unvisited -= size;
-        most -= part;
-        used_ -= part;
+        most -= share;
+        used_ -= share;
+        for (; share > 0; ++cohort) {
+            const Bytes part = std::min(share, cohort->bytes.size());
+            other.add({cohort->source, {cohort->bytes.begin, cohort->bytes.begin + part}});
+            cohort->bytes.begin += part;
+            share -= part;
+        }
+        cohort = end;
     }
     drop_empty();
 }

@@ -43,7 +43,7 @@ public:
 
     void move_all_to(Space& other);
 
-    /// Moves up to `most` bytes: the same share of each cohort, its oldest part.
+    /// Moves up to `most` bytes: the same share of each source, its oldest part.
     void move_to(Space& other, Bytes most);
 
     /// Moves the newest bytes of one source, up to `most`, and says how many that was.

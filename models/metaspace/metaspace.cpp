@@ -131,11 +131,16 @@ bool Metaspace::climb_ladder(Area area, Bytes size, std::vector<Extent>& taken, 
     if (!is_permgen() && collector.request_unloading_cycle(cause::metadata) && expand()) return true;
     const bool names_no_cause = is_permgen() && collector_ == CollectorKind::parallel;
     if (collector.has_plain_full_gc()) {
+        const bool had_start_up_loader = has_start_up_loader_;
         collector.collect_fully(names_no_cause ? cause::allocation
                                 : is_permgen() ? cause::permgen
                                                : cause::metadata,
                                 false);
         if (retry() || expand()) return true;
+        // The start-up loader's chunks serve this request if it is small, and the next one starts from the bottom.
+        const bool is_small = vm_.jdk.metadata == Metadata::elastic || size <= fixed_chunk_sizes(area).small;
+        if (had_start_up_loader && !has_start_up_loader_ && is_small && !is_permgen())
+            return climb_ladder(area, size, taken, collector);
     }
     collector.collect_fully(names_no_cause ? cause::allocation : vm_.jdk.clear_soft_references_cause, true);
     return retry() || (!collector.has_plain_full_gc() && expand());

@@ -37,6 +37,8 @@ public:
     void add_classes(Count classes) { classes_ += classes; }
     /// A collection that cleared soft references has unloaded the JDK's own LambdaForms. Says how many.
     Count drop_soft_classes();
+    /// Start-up leaves a dead loader or two. The first unloading that covers them frees a few small chunks.
+    void drop_start_up_loader() { has_start_up_loader_ = false; }
 
     void purge();
     void resize();
@@ -60,6 +62,7 @@ private:
     Bytes class_space_used_;
     Count classes_;
     Count soft_classes_;
+    bool has_start_up_loader_ = true;
 };
 
 }  // namespace jvmsim

@@ -55,6 +55,7 @@ bool Jvm::fits_container() {
 bool Jvm::start() {
     const Cohort live =
         lifetimes_.make(lifetimes_.add_source(vm_.costs.bytes("baseline_object_size") + 1), started_.heap_live);
+    baseline_ = live;
     const Cohort garbage = lifetimes_.make(memory_.garbage, scaled(started_.heap_live, vm_.costs["start_up_garbage"]));
     lifetimes_.die(garbage.source, garbage.bytes);
     memory_.error = collector_->start(live, garbage) ? metaspace_.start_up_outcome() : Outcome::oom_heap;
@@ -75,6 +76,10 @@ void Jvm::finish() {
     if (memory_.error != Outcome::container_killed) fits_container();
     const Duration end = std::min(timeline().now(), timeline().end());
     timeline().emit({end, end}, RunEnded{memory_.error, memory_.allocated, collector_->usage(), usage()});
+}
+
+Cohort Jvm::soft_baseline() const {
+    return {baseline_.source, {std::max<Bytes>(baseline_.bytes.end - started_.soft_heap, 0), baseline_.bytes.end}};
 }
 
 void Jvm::note_covered(const Coverage& coverage, std::vector<RangeSet>& covered) const {
@@ -99,12 +104,15 @@ void Jvm::scavenge(const Coverage& young, Bytes free_heap) {
 void Jvm::begin_marking(const Coverage& coverage) {
     note_covered(coverage, covered_by_marking_);
     loaders_.begin_marking(coverage);
+    marking_covers_baseline_ = coverage.of(baseline_.source).size_within(soft_baseline().bytes) > 0;
 }
 
 Count Jvm::finish_marking(Bytes free_heap, bool unload) {
     process_soft_references(covered_by_marking_, free_heap);
     code_cache_.unload();
+    if (free_heap < 0) lifetimes_.die(baseline_.source, soft_baseline().bytes);
     if (!unload || !vm_.flags.on("ClassUnloading")) return 0;
+    if (marking_covers_baseline_) metaspace_.drop_start_up_loader();
     const Count classes = loaders_.unload() + (free_heap < 0 ? metaspace_.drop_soft_classes() : 0);
     if (classes > 0) timeline().emit(ClassesUnloaded{classes, usage()});
     return classes;

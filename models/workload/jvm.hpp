@@ -50,12 +50,16 @@ private:
     [[nodiscard]] Count loaders() const override { return loaders_.loaders(); }
     [[nodiscard]] Count lookups() const override { return loaders_.lookups(); }
 
+    /// The last objects that start-up made.
+    [[nodiscard]] Cohort soft_baseline() const;
     void note_covered(const Coverage& coverage, std::vector<RangeSet>& covered) const;
     void process_soft_references(const std::vector<RangeSet>& covered, Bytes free_heap);
 
     const Scenario& scenario_;
     Vm vm_;
     JdkProfile::BareJvm started_;
+    Cohort baseline_;
+    bool marking_covers_baseline_ = false;
     Footprint footprint_;
     CodeCache code_cache_;
     Bytes reported_size_ = 0;

@@ -32,6 +32,7 @@ bool G1::place_in_old(const Cohort& cohort) {
     Space objects;
     objects.add(cohort);
     old_.fill(objects);
+    old_.close_region();
     commit(std::max(committed_ * region_size_, heap_sizing_.size_for(old_.used(), 0)));
     tenured_after_last_pause_ = tenured_regions();
     size_young();

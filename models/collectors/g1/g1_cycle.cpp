@@ -130,7 +130,8 @@ void G1::collect_fully(std::string_view cause, bool clear_soft_references) {
                            vm.costs["g1_full_per_class"]};
     stop(pause, full_nanos(costs, live, unloaded, pause.workers));
     heap_sizing_.record({start, now()});
-    if (vm.jdk.g1.marking_waits_for_mixed) advance_pause_kind();
+    // The marking thread has yet to notice that its cycle was aborted, so no new one can be asked for.
+    if (vm.jdk.g1.marking_waits_for_mixed && !pause.aborts_cycle) advance_pause_kind();
     size_young();
 }
 

@@ -50,10 +50,11 @@ Count OldRegions::free_dead(const Lifetimes& marked) {
 }
 
 void OldRegions::choose_candidates(double live_share) {
+    // The region that promotions are still filling is never one.
+    if (open_) regions_.back().marked = -1;
     const auto stays = [&](const Region& region) {
         return region.marked < 0 || region.marked >= scaled(region_size_, live_share);
     };
-    open_ = open_ && stays(regions_.back());
     const auto chosen = std::ranges::stable_partition(regions_, stays);
     std::ranges::move(chosen, std::back_inserter(candidates_));
     regions_.erase(chosen.begin(), chosen.end());
