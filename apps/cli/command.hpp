@@ -25,6 +25,8 @@ public:
 
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> compare_command();
+std::unique_ptr<Command> sweep_command();
+std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> flags_command();
 std::unique_ptr<Command> inspect_command();

@@ -20,9 +20,9 @@ namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-std::error_code write_to(const fs::path& path, const std::string& text) {
+std::error_code write_to(const fs::path& path, const std::function<void(std::ostream&)>& write) {
     std::ofstream file(path, std::ios::binary);
-    file << text;
+    write(file);
     file.close();
     return file ? std::error_code{} : last_error();
 }
@@ -56,15 +56,19 @@ void require_writable(const std::string& path, bool force) {
 }
 
 void write_file(const std::string& path, const std::string& text) {
+    write_file(path, [&](std::ostream& file) { file << text; });
+}
+
+void write_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (fs::exists(status) && !fs::is_regular_file(status)) {
         // A device or a pipe cannot be replaced, only written to.
-        error = write_to(path, text);
+        error = write_to(path, write);
     } else {
         const fs::path target = fs::exists(status) ? fs::canonical(path) : fs::path(path);
         const fs::path draft = fmt::format("{}.{}.part", target.string(), getpid());
-        error = write_to(draft, text);
+        error = write_to(draft, write);
         if (!error) fs::rename(draft, target, error);
         std::error_code ignored;
         fs::remove(draft, ignored);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <iosfwd>
 #include <string>
 #include <vector>
 
@@ -24,5 +26,6 @@ void require_writable(const std::string& path, bool force);
 
 /// The file appears whole or not at all.
 void write_file(const std::string& path, const std::string& text);
+void write_file(const std::string& path, const std::function<void(std::ostream&)>& write);
 
 }  // namespace jvmsim::cli
