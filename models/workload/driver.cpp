@@ -34,6 +34,7 @@ public:
         }
         scheduler_.freeze_until(std::min(timeline_.now(), timeline_.end()));
         if (alive_) leaper_.begin_those_under_way();
+        if (alive_ && jvm_.memory().failed()) jvm_.survive_error();
         threads_.report_blocked();
         report_cpu();
         // Observers may read the leaper's samples until they hear of the end.
