@@ -71,6 +71,8 @@ target_link_libraries(jvmsim PRIVATE jvmsim_native CLI11::CLI11)
 target_compile_definitions(jvmsim PRIVATE JVMSIM_VERSION="${PROJECT_VERSION}")
 install(TARGETS jvmsim)
 
+include(cmake/Playground.cmake)
+
 if(JVMSIM_DEVELOP)
   enable_testing()
   add_subdirectory(tests)

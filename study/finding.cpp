@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "study/compare.hpp"
 #include "study/quantities.hpp"
@@ -64,7 +65,7 @@ std::optional<Finding> lost_work(const Figures& run, std::optional<Outcome> erro
                                    "{} of the time.",
                                    run.count("threads_blocked_peak", "thread is", "threads are"),
                                    run.text("latency_p99_s"), run.text("gc_overhead")),
-                       Topic::threads, "loader_blocked_s", "the thread time spent blocked on loaders"};
+                       Topic::threads, "threads_blocked_peak", "the peak of threads blocked on a class loader"};
     }
     if (run.value("timeouts") > 0) {
         return Finding{fmt::format("{} out while waiting for a thread.",
@@ -162,27 +163,38 @@ std::string outcomes_of(std::span<const Run> runs) {
     return fmt::format("The JVM {}.", fmt::join(clauses, "; it "));
 }
 
+/// "0 in “a” and “b”, and 7 in “c”".
+std::string figures_of(const std::vector<const Run*>& runs, Metric metric) {
+    std::vector<std::string> parts;
+    std::vector<std::string> names;
+    for (auto run = runs.begin(); run != runs.end(); ++run) {
+        names.push_back(fmt::format("“{}”", (*run)->name));
+        const std::string figure = Figures{(*run)->metrics}.text(metric);
+        if (run + 1 != runs.end() && Figures{run[1]->metrics}.text(metric) == figure) continue;
+        parts.push_back(fmt::format("{} in {}", figure, listed(std::exchange(names, {}))));
+        if (parts.size() == 2 && runs.end() - run > 2) {
+            return fmt::format("{} and less far in {} others", fmt::join(parts, ", "), runs.end() - run - 1);
+        }
+    }
+    return listed(parts);
+}
+
 /// Empty if no run differs from the first in this figure.
 std::string changes_of(std::span<const Run> runs, const Finding& about) {
     const Figures base{runs.front().metrics};
-    std::vector<const Run*> others;
-    for (const Run& run : runs) others.push_back(&run);
-    others.erase(others.begin());
-    const auto value = [&](const Run* run) { return Figures{run->metrics}.value(about.metric); };
-    std::ranges::stable_sort(others, {}, value);
-    std::vector<std::string> lower;
-    std::vector<std::string> higher;
+    std::vector<const Run*> lower;
+    std::vector<const Run*> higher;
     std::vector<std::string> alike;
-    for (const Run* run : others) {
-        const std::string figure = fmt::format("{} in “{}”", Figures{run->metrics}.text(about.metric), run->name);
-        if (!differs(runs.front(), *run, about.metric.row)) {
-            alike.push_back(fmt::format("“{}”", run->name));
-        } else if (value(run) < base.value(about.metric)) {
-            lower.push_back(figure);
+    const auto value = [&](const Run* run) { return Figures{run->metrics}.value(about.metric); };
+    for (const Run& run : runs.subspan(1)) {
+        if (differs(runs.front(), run, about.metric.row)) {
+            (value(&run) < base.value(about.metric) ? lower : higher).push_back(&run);
         } else {
-            higher.insert(higher.begin(), figure);
+            alike.push_back(fmt::format("“{}”", run.name));
         }
     }
+    std::ranges::stable_sort(lower, {}, value);
+    std::ranges::stable_sort(higher, std::greater{}, value);
     if (lower.empty() && higher.empty()) return "";
     std::string text = capitalised(std::string(about.subject));
     if (runs.size() == 2 && runs.front().name == "before") {
@@ -190,8 +202,8 @@ std::string changes_of(std::span<const Run> runs, const Finding& about) {
                            base.text(about.metric), Figures{runs.back().metrics}.text(about.metric));
     }
     text += fmt::format(" {} from {} to {}", lower.empty() ? "rises" : "falls", base.text(about.metric),
-                        listed(lower.empty() ? higher : lower));
-    if (!lower.empty() && !higher.empty()) text += "; it rises to " + listed(higher);
+                        figures_of(lower.empty() ? higher : lower, about.metric));
+    if (!lower.empty() && !higher.empty()) text += "; it rises to " + figures_of(higher, about.metric);
     if (!alike.empty()) text += "; it stays the same in " + listed(alike);
     return text + ".";
 }
@@ -221,7 +233,8 @@ Finding finding_of(std::span<const Run> runs, const std::vector<Finding>& findin
     }
     const Finding first = found;
     candidates.insert(candidates.end(),
-                      {{"", Topic::latency, "latency_p99_s", "p99 latency"},
+                      {{"", Topic::threads, "loader_blocked_s", "the thread time spent blocked on loaders"},
+                       {"", Topic::latency, "latency_p99_s", "p99 latency"},
                        {"", Topic::pauses, "pause_max_s", "the longest pause"},
                        {"", Topic::pauses, "gc_overhead", "the share of time in pauses"},
                        {"", Topic::metaspace, "metaspace_peak_committed", "the peak of committed Metaspace"},

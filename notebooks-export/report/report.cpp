@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "notebooks-export/terminal.hpp"
 
@@ -22,6 +23,18 @@ std::string all_flags(const Run& run) {
     return fmt::format("{}", fmt::join(words, " "));
 }
 
+/// Its flags, and the parameters that it sets.
+std::string changes_of(const ScenarioFile& file, const Run& run, const Run& base) {
+    std::string text = flags_of(run, base);
+    const Json::json_pointer place = Json::json_pointer("/variants") / run.name / "set";
+    if (!file.json().contains(place)) return text;
+    for (const auto& [name, value] : file.json().at(place).items()) {
+        text += fmt::format("{}{}={}", text.empty() ? "" : " ", name,
+                            value.is_string() ? value.get<std::string>() : value.dump());
+    }
+    return text;
+}
+
 }  // namespace
 
 Report report_of(const ScenarioFile& file, std::span<const Run> runs, const std::deque<Series>& series) {
@@ -30,8 +43,9 @@ Report report_of(const ScenarioFile& file, std::span<const Run> runs, const std:
     for (std::size_t index = 0; index < runs.size(); ++index) {
         const Run& run = runs[index];
         findings.push_back(finding_of(run.metrics, first_error(series[index])));
-        report.timelines.push_back({run.name, describe_jvm(run.scenario.jvm, run.jvm), flags_of(run, runs.front()),
-                                    outcome_of(run), run.story, &series[index], &run.jvm});
+        report.timelines.push_back({run.name, describe_jvm(run.scenario.jvm, run.jvm),
+                                    changes_of(file, run, runs.front()), outcome_of(run), run.story, &series[index],
+                                    &run.jvm});
         for (std::string& warning : warnings_about(run.scenario.jvm, run.jvm)) {
             if (std::ranges::count(report.warnings, warning) == 0) report.warnings.push_back(std::move(warning));
         }

@@ -69,7 +69,7 @@ export interface Size {
   height: number;
 }
 
-export const padding = { left: 66, right: 14, top: 6, bottom: 26 };
+export const padding = { left: 66, right: 14, top: 12, bottom: 26 };
 
 export const bottomOf = (plot: Plot): number => padding.bottom + (plot.x.title ? 20 : 0);
 
@@ -79,7 +79,7 @@ function describe(yType: Scale["type"]): TopLevelSpec {
       field: axis,
       type: "quantitative",
       stack: null,
-      scale: { type, domain: { expr: `${axis}Axis.domain` }, nice: false, zero: false },
+      scale: { type, domain: { expr: `${axis}Axis.domain` }, nice: false, ...(type === "log" ? {} : { zero: false }) },
       axis: {
         title: null,
         values: { expr: `${axis}Axis.ticks` },

@@ -169,7 +169,10 @@ export class ChartsView {
     const timelines = this.subjects.map((subject, index) => {
       const view = this.viewOf(subject.id, true);
       const height = index === 0 && columns === shown.length ? 230 : 170;
-      return { view, draw: () => view.draw(timelinePanel(subject, shown, window, width), columns, { width, height }) };
+      return {
+        view,
+        draw: () => view.draw(timelinePanel(subject, shown, window, width, index === 0), columns, { width, height }),
+      };
     });
     return [...figures, ...timelines];
   }

@@ -15,7 +15,13 @@ const width = 1100;
 const margin = 12;
 const mostTimelines = 12;
 
-/** A picture that grows downwards. Nothing can measure text here, so its width is estimated. */
+/** Nothing can measure text here, so its width is estimated. */
+function linesOf(text: string, room: number, size: number): string[] {
+  const letters = Math.floor(room / (size * 0.54));
+  return text.match(new RegExp(`\\S.{0,${letters}}(?=\\s|$)|\\S{${letters}}`, "gsu")) ?? [];
+}
+
+/** A picture that grows downwards. */
 class Sheet {
   private readonly parts: string[] = [];
   private y = margin;
@@ -31,8 +37,7 @@ class Sheet {
   }
 
   paragraph(text: string, size: number): void {
-    const letters = Math.floor(width / (size * 0.54));
-    for (const line of text.match(new RegExp(`\\S.{0,${letters}}(?=\\s|$)|\\S{${letters}}`, "gsu"))?.slice(0, 8) ?? [])
+    for (const line of linesOf(text, width, size).slice(0, 8))
       this.text(margin, (this.y += size * 1.3), line, size, 'font-weight="bold"');
   }
 
@@ -49,16 +54,12 @@ class Sheet {
   async panel(panel: Panel, columns: number, height: number): Promise<void> {
     this.heading(panel);
     const size = { width: Math.floor(width / columns), height };
-    const above = panel.charts.some(({ caption }) => caption) ? 20 : 0;
-    for (const [index, { caption, plot }] of panel.charts.entries()) {
+    const captions = panel.charts.map(({ caption }) => linesOf(caption, size.width - padding.left, 13).slice(0, 3));
+    const above = Math.max(...captions.map((lines) => lines.length)) * 17;
+    for (const [index, { plot }] of panel.charts.entries()) {
       const [x, y] = [margin + (index % columns) * size.width, this.y + Math.floor(index / columns) * (height + above)];
-      const letters = Math.floor((size.width - padding.left) / 7.2);
-      this.text(
-        x + padding.left,
-        y + 15,
-        caption.length > letters ? `${caption.slice(0, letters - 1)}…` : caption,
-        13,
-        'font-weight="bold"',
+      captions[index]?.forEach((line, row) =>
+        this.text(x + padding.left, y + 15 + 17 * row, line, 13, 'font-weight="bold"'),
       );
       const view = makeView(plot.y.type);
       await show(view, plot, size);
@@ -87,9 +88,13 @@ async function sheetOf(report: Report): Promise<string> {
   const timelines = report.timelines.slice(0, mostTimelines);
   if (timelines.length < report.timelines.length)
     sheet.paragraph(`The first ${mostTimelines} of ${report.timelines.length} variants:`, 14);
-  for (const subject of subjectsOf(report)) {
+  for (const [index, subject] of subjectsOf(report).entries()) {
     const columns = columnsFor(timelines.length, width);
-    await sheet.panel(timelinePanel(subject, timelines, wholeWindow(timelines), width / columns), columns, 170);
+    await sheet.panel(
+      timelinePanel(subject, timelines, wholeWindow(timelines), width / columns, index === 0),
+      columns,
+      170,
+    );
   }
   return sheet.toString();
 }

@@ -49,46 +49,58 @@ function slicesIn(series: Series, [from, to]: Window, end: number): Vertex[] {
   });
 }
 
-function countFalls(vertices: Vertex[]): number {
-  let [falls, falling] = [0, false];
+/** Where the level begins to fall, as indexes. */
+function peaksOf(vertices: Vertex[]): number[] {
+  const peaks: number[] = [];
+  let falling = false;
   vertices.forEach(([, y], index) => {
     const before = vertices[index - 1]?.[1] ?? y;
-    if (y < before && !falling) ++falls;
+    if (y < before && !falling) peaks.push(index - 1);
     if (y !== before) falling = y < before;
   });
-  return falls;
+  return peaks;
 }
 
-export interface Outline {
-  /** If `dense`, each has the highest value of its column and, as its base, the lowest. */
-  vertices: Vertex[];
-  /** It rises and falls too often to draw each tooth, or more often than was recorded. */
-  dense: boolean;
-}
-
-export function outlineOf(series: Series, timeline: Timeline, window: Window, pixels: number): Outline {
-  if (!series.level) return { vertices: slicesIn(series, window, timeline.to), dense: false };
-  const vertices = levelIn(series, window);
+/** A vertex for each column of at least `width` seconds, with the highest value there and, as its base, the lowest. */
+function envelopeOf(vertices: Vertex[], width: number): Vertex[] {
   const [from, to] = [vertices[0]?.[0] ?? 0, vertices.at(-1)?.[0] ?? 0];
-  const pixel = (window[1] - window[0]) / pixels;
-  const period = (to - from) / countFalls(vertices);
-  if (!(period < Math.max(6 * pixel, 1.5 * series.resolution))) return { vertices, dense: false };
-  // A column must hold a whole tooth, or its edges would flicker.
-  const width = Math.max(2 * pixel, 2.1 * series.resolution, 1.5 * period);
   const count = Math.max(Math.floor((to - from) / width), 1);
-  const columns: Vertex[] = [];
-  let next = 0;
-  for (let column = 0; column < count; ++column) {
-    const [start, stop] = [from + ((to - from) * column) / count, from + ((to - from) * (column + 1)) / count];
-    const values = [valueAt(series, start) ?? vertices[next]?.[1] ?? 0];
-    for (let vertex; (vertex = vertices[next]) && (vertex[0] <= stop || column === count - 1); ++next)
-      values.push(vertex[1]);
-    const [high, low] = [Math.max(...values), Math.min(...values)];
-    if (column === 0) columns.push([start, high, low]);
-    columns.push([(start + stop) / 2, high, low]);
-    if (column === count - 1) columns.push([stop, high, low]);
+  const columns = new Map<number, Vertex>();
+  for (const [x, y] of vertices) {
+    const column = Math.min(Math.floor(((x - from) / (to - from || 1)) * count), count - 1);
+    const [, high, low = y] = columns.get(column) ?? [x, y, y];
+    columns.set(column, [from + ((to - from) * (column + 0.5)) / count, Math.max(high, y), Math.min(low, y)]);
   }
-  return { vertices: columns, dense: true };
+  const all = [...columns.values()];
+  const at = (x: number, [, high, low = high]: Vertex = [x, 0]): Vertex => [x, high, low];
+  return [at(from, all[0]), ...all, at(to, all.at(-1))];
+}
+
+/**
+ * The series as a line, except where it rises and falls too often to draw each tooth, or more often than was recorded.
+ * There it is an envelope, whose vertices have a base.
+ */
+export function outlineOf(series: Series, timeline: Timeline, window: Window, pixels: number): Vertex[] {
+  if (!series.level) return slicesIn(series, window, timeline.to);
+  const vertices = levelIn(series, window);
+  const pixel = (window[1] - window[0]) / pixels;
+  const crowded = Math.max(3 * pixel, 2.1 * series.resolution);
+  const peaks = peaksOf(vertices);
+  const timeOf = (peak: number): number => vertices[peaks[peak] ?? -1]?.[0] ?? Infinity;
+  const parts: Vertex[][] = [];
+  let drawn = 0;
+  for (let first = 0, last = 0; first < peaks.length; first = last + 1) {
+    let widest = 0;
+    // Once in a crowd, a somewhat wider tooth does not end it.
+    for (last = first; timeOf(last + 1) - timeOf(last) < crowded * (last - first < 4 ? 1 : 1.5); ++last)
+      widest = Math.max(widest, timeOf(last + 1) - timeOf(last));
+    if (last - first < 4) continue;
+    const [start, end] = [peaks[first] ?? 0, (peaks[last] ?? 0) + 1];
+    // A column must hold a whole tooth, or its edges would flicker.
+    parts.push(vertices.slice(drawn, start), envelopeOf(vertices.slice(start, end), Math.max(2 * pixel, 1.3 * widest)));
+    drawn = end;
+  }
+  return [...parts.flat(), ...vertices.slice(drawn)];
 }
 
 /** Those in the window; of several within a few pixels, the highest and the lowest. */

@@ -37,7 +37,7 @@ export class ChartView {
     }
     await show(made.view, plot, size);
     [this.plot, this.size] = [plot, size];
-    this.caption.textContent = this.caption.title = caption;
+    this.caption.textContent = caption;
     this.canvas.ariaLabel = `Chart: ${title} ${caption}`;
     if (made.holder.parentNode !== this.canvas) this.canvas.replaceChildren(made.holder);
   }

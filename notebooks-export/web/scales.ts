@@ -92,10 +92,10 @@ export function timeScale(domain: Window, pixels: number): Scale {
 /** From zero to a little above `most`. */
 export function linearScale(most: number, unit: Unit): Scale {
   const top = unit === "share" && most > 0.9 ? 1.04 : (most || 1) * 1.1;
-  let step = roundStep(top / 5);
+  let step = roundStep(top / 5.5);
   if (unit === "bytes") {
     const size = sizeUnits.find(([each]) => top >= 2 * each)?.[0] ?? 1;
-    step = size * roundStep(top / size / 5);
+    step = size * roundStep(top / size / 6);
     if (size === 2 ** 20 && top > 900 * size) step = 2 ** Math.ceil(Math.log2(top / 5));
   }
   const ticks = multiples(step, 0, top);

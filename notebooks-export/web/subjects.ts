@@ -18,6 +18,8 @@ export interface Subject {
   /** Its axis turns logarithmic if the values span much. */
   wide?: boolean;
   tracks: Track[];
+  /** The series whose peak is written out. */
+  labels?: string;
   cap?: { label: string; of: (timeline: Timeline) => number | undefined };
   /** The moments that are drawn as points, and those that a click finds. */
   draws?: MomentKind[];
@@ -76,7 +78,7 @@ const others: Subject[] = [
     id: "overhead",
     title: "Time in pauses",
     unit: "share",
-    tracks: [{ series: "gc_overhead", label: "share of the time", style: { color: ink.orange } }],
+    tracks: [{ series: "gc_overhead", label: "share of the time", style: { color: "#f0c36d" } }],
     explains: pauses,
   },
   {
@@ -92,6 +94,7 @@ const others: Subject[] = [
   {
     id: "threads",
     title: "Threads",
+    labels: "threads_blocked_peak",
     unit: "count",
     wide: true,
     tracks: [
@@ -103,6 +106,7 @@ const others: Subject[] = [
   {
     id: "latency",
     title: "Latency",
+    labels: "latency_p99_s",
     unit: "seconds",
     wide: true,
     tracks: [
@@ -131,6 +135,8 @@ export function subjectsOf({ timelines, topic }: Report): Subject[] {
     if (subject.id === "overhead") return peakOf(timelines, "gc_overhead") > 0.1 && timelines.some(isOftenPaused);
     if (subject.id === "latency") return peakOf(timelines, "latency_max_s") > 0;
     if (subject.id === "process") return timelines.some(nearsItsLimit);
+    if (subject.id === "threads" && peakOf(timelines, "threads_running") < 0.05)
+      return peakOf(timelines, "threads_blocked") > 0;
     return subject.tracks.some((track) => peakOf(timelines, track.series) > 0);
   };
   const all = [heap(timelines), metaspace(timelines), ...others].filter(matters);

@@ -1,7 +1,7 @@
 // One subject of several timelines, as charts that share their axes.
 
 import { ink, padding, type Key, type Panel, type Plot, type Style, type Vertex } from "./chart.ts";
-import type { MomentGroup, Timeline, Window } from "./model.ts";
+import type { MomentGroup, Timeline, Unit, Window } from "./model.ts";
 import { momentsIn, outlineOf } from "./outline.ts";
 import { format, linearScale, timeScale, wideScale } from "./scales.ts";
 import { capStyle, errorStyle, labelOf, stylesOf, type Subject } from "./subjects.ts";
@@ -35,15 +35,15 @@ function tracksOf(
   for (const { series: name, style } of subject.tracks) {
     const series = timeline.series[name];
     if (!series) continue;
-    const { vertices, dense } = outlineOf(series, timeline, window, pixels);
-    if (!dense || style.width) {
+    const vertices = outlineOf(series, timeline, window, pixels);
+    if (style.width || vertices.every((vertex) => vertex.length === 2)) {
       marks.push({ style, vertices });
       continue;
     }
-    anyDense = true;
+    anyDense ||= vertices.some(([, y, base = y]) => base < 0.9 * y);
     marks.push(
-      { style: { ...style, opacity: 0.45 }, vertices: vertices.map(([x, y]) => [x, y]) },
-      { style, vertices: vertices.map(([x, , base = 0]) => [x, base]) },
+      { style: { ...style, opacity: 0.5 }, vertices },
+      { style, vertices: vertices.map(([x, y, base = y]) => [x, base]) },
     );
   }
   return { marks, dense: anyDense };
@@ -97,8 +97,22 @@ function addLimits(plot: Plot, subject: Subject, timeline: Timeline, window: Win
   }
 }
 
-/** `width`: of each chart. The y axis fits what the window holds. */
-export function timelinePanel(subject: Subject, timelines: Timeline[], window: Window, width: number): Panel {
+/** Writes its value beside the highest point, on the side that has room. */
+function labelPeak(plot: Plot, marks: Marks, unit: Unit): void {
+  const [x, y] = marks.flatMap(({ vertices }) => vertices).reduce((a, b) => (b[1] > a[1] ? b : a), [0, 0]);
+  const along = (x - plot.x.domain[0]) / (plot.x.domain[1] - plot.x.domain[0]);
+  const align = along < 0.08 ? "left" : along > 0.92 ? "right" : "center";
+  if (y > 0) plot.texts.push({ x, y, dy: -12, text: format(y, unit), color: ink.black, align });
+}
+
+/** `width`: of each chart. The panel that `leads` says how the timelines differ. The y axis fits what the window holds. */
+export function timelinePanel(
+  subject: Subject,
+  timelines: Timeline[],
+  window: Window,
+  width: number,
+  leads: boolean,
+): Panel {
   const pixels = width - padding.left - padding.right;
   const drawn = (timeline: Timeline): MomentGroup[] =>
     timeline.moments.filter(({ kind }) => subject.draws?.includes(kind));
@@ -113,7 +127,9 @@ export function timelinePanel(subject: Subject, timelines: Timeline[], window: W
   });
   const [least, most] = rangeOf(layers.flatMap(({ marks }) => marks));
   const caps = timelines.map((timeline) => subject.cap?.of(timeline) ?? 0).filter((cap) => cap <= reachOfCap * most);
-  const y = subject.wide ? wideScale(least, most, subject.unit) : linearScale(Math.max(most, ...caps), subject.unit);
+  const y = subject.wide
+    ? wideScale(least, subject.unit === "count" ? Math.max(most, 1) : most, subject.unit)
+    : linearScale(Math.max(most, ...caps), subject.unit);
   const x = timeScale(window, pixels);
   const charts = timelines.map((timeline, index) => {
     const lifted = ([time, value]: Vertex): Vertex => [time, Math.max(value, y.domain[0])];
@@ -123,7 +139,14 @@ export function timelinePanel(subject: Subject, timelines: Timeline[], window: W
     }));
     const plot: Plot = { x, y, marks, texts: [] };
     addLimits(plot, subject, timeline, window, pixels);
-    return { caption: timelines.length > 1 ? captionOf(timeline) : "", plot };
+    const labelled = subject.tracks.find((track) => track.series === subject.labels)?.style;
+    if (subject.draws ?? labelled)
+      labelPeak(
+        plot,
+        marks.filter(({ style }) => !labelled || style === labelled),
+        subject.unit,
+      );
+    return { caption: timelines.length === 1 ? "" : leads ? captionOf(timeline) : timeline.name, plot };
   });
   const notes = [
     y.type === "linear" ? "" : "log scale",

@@ -27,7 +27,18 @@ void Gauge::set(Duration time, Count value) {
 }
 
 void Gauge::move(Span when, Count value) {
-    if (!points_.empty()) set(when.from, last());
+    // Activities that leap together each report the same span, and their rises add up over it.
+    if (const std::size_t size = points_.size(); size > 1 && when.length() > 0ns && value >= last() &&
+                                                 points_.back().time == when.to &&
+                                                 points_[size - 2].time <= when.from) {
+        const Point before = points_[size - 2];
+        const double along = ratio(when.from - before.time, when.to - before.time);
+        const Count start = before.value + scaled(last() - before.value, along);
+        points_.pop_back();
+        set(when.from, start);
+    } else if (size > 0) {
+        set(when.from, last());
+    }
     set(when.to, value);
 }
 

@@ -1,0 +1,45 @@
+# The engine as WebAssembly, and the page around it. The main project's `playground` target configures this with
+# Emscripten, and passes NATIVE_BUILD, NODE_MODULES and HEADER_FOLDERS.
+cmake_minimum_required(VERSION 3.22)
+project(jvmsim_playground LANGUAGES CXX)
+
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# The libraries are all headers. They are linked in one by one, since /usr/include also has the host's C library.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+foreach(folder IN LISTS HEADER_FOLDERS)
+  cmake_path(GET folder FILENAME name)
+  file(CREATE_LINK ${folder} ${PROJECT_BINARY_DIR}/include/${name} SYMBOLIC)
+endforeach()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}sim/*.cpp ${root}models/*.cpp ${root}study/scenario_file/*.cpp
+     ${root}study/series/*.cpp)
+foreach(name built_ins compare final_flags finding flag_text quantities run story)
+  list(APPEND sources ${root}study/${name}.cpp)
+endforeach()
+foreach(name csv json table terminal report/report report/report_data)
+  list(APPEND sources ${root}notebooks-export/${name}.cpp)
+endforeach()
+
+add_executable(engine browser.cpp answers.cpp ${sources})
+target_include_directories(engine PRIVATE ${root} ${NATIVE_BUILD})
+target_include_directories(engine SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/include)
+# The last two let Boost 1.74 and fmt 9 build with a much newer compiler and standard library.
+target_compile_definitions(engine PRIVATE NDEBUG FMT_HEADER_ONLY BOOST_NO_CXX98_FUNCTION_BASE FMT_CONSTEVAL=)
+target_compile_options(engine PRIVATE -O2 -fwasm-exceptions -ffp-contract=off)
+target_precompile_headers(engine PRIVATE <algorithm> <chrono> <deque> <functional> <map> <memory> <optional> <variant>
+                          <vector> <fmt/format.h>)
+# Linking at -O2 would run wasm-opt, and conda-forge's is too old for its Emscripten.
+target_link_options(engine PRIVATE -O1 -fwasm-exceptions --no-entry -sENVIRONMENT=worker -sMODULARIZE -sFILESYSTEM=0
+                    -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sEXPORTED_RUNTIME_METHODS=HEAPU8)
+
+file(GLOB page_sources CONFIGURE_DEPENDS *.ts *.css *.html ${root}notebooks-export/web/*)
+add_custom_command(
+  OUTPUT playground.html
+  COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${root}cmake/bundle.mjs ${NODE_MODULES} . .
+  COMMAND ${CMAKE_COMMAND} -E touch playground.html
+  COMMAND ${CMAKE_COMMAND} -E copy playground.html ${NATIVE_BUILD}
+  DEPENDS engine ${page_sources} ${root}cmake/bundle.mjs)
+add_custom_target(page ALL DEPENDS playground.html)
