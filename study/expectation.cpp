@@ -199,10 +199,10 @@ private:
         Term term{'#'};
         const std::size_t digits = std::min(rest_.find_first_not_of("0123456789,_"), rest_.size());
         const bool grouped = rest_.substr(0, digits).find_first_of(",_") != std::string_view::npos;
-        const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), term.number);
+        const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), term.number);
         if (error != std::errc{}) fail("expected a number or a metric");
         if (grouped) term.number = parse_number(rest_.substr(0, digits));
-        rest_.remove_prefix(grouped ? digits : static_cast<std::size_t>(end - rest_.begin()));
+        rest_.remove_prefix(grouped ? digits : static_cast<std::size_t>(end - rest_.data()));
         const std::string_view word = take("%") ? "%" : next_word();
         const std::optional<double> factor = word == "%" ? 0.01 : size_unit(word) ? size_unit(word) : time_unit(word);
         if (factor) {

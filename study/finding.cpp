@@ -35,6 +35,12 @@ Topic topic_of(Outcome error) {
     return error == Outcome::oom_heap || error == Outcome::oom_gc_overhead ? Topic::heap : Topic::metaspace;
 }
 
+Topic topic_of(const Diagnosis::Finding& trouble) {
+    const auto mentions = [&](std::string_view word) { return trouble.name.find(word) != std::string_view::npos; };
+    if (mentions("class") || mentions("metaspace") || mentions("threshold")) return Topic::metaspace;
+    return trouble.name.ends_with("_gc") || mentions("stalls") ? Topic::pauses : Topic::heap;
+}
+
 Finding death(const Figures& run) {
     const Outcome outcome = run.metrics.outcome;
     if (outcome == Outcome::vm_refused) return {"The JVM would not start with these flags."};
@@ -210,11 +216,33 @@ std::string changes_of(std::span<const Run> runs, const Finding& about) {
 
 }  // namespace
 
-Finding finding_of(const Metrics& metrics, std::optional<Outcome> error) {
+Finding finding_of(const Metrics& metrics, std::optional<Outcome> error,
+                   std::span<const Diagnosis::Finding> diagnosis) {
     const Figures run{metrics};
     if (metrics.outcome != Outcome::completed) return death(run);
     if (const auto found = lost_work(run, error)) return *found;
-    return slow_work(run).value_or(calm(run));
+    Finding found = slow_work(run).value_or(calm(run));
+    // A failure that is still to come is worse than any pause so far.
+    const auto leak =
+        std::ranges::find_if(diagnosis, [](const auto& each) { return each.time_to_failure.has_value(); });
+    if (leak != diagnosis.end()) {
+        const bool in_heap = topic_of(*leak) == Topic::heap;
+        found = {leak->text, topic_of(*leak), in_heap ? Metric("heap_peak_used") : Metric("metaspace_peak_used"),
+                 in_heap ? "the peak of the heap in use" : "the peak of Metaspace in use"};
+    }
+    return found;
+}
+
+Finding finding_of(const Inspection& inspection) {
+    if (!inspection.findings.empty()) return {inspection.findings.front().text, topic_of(inspection.findings.front())};
+    const Figures log{inspection.log.metrics};
+    std::string text = "None of the known troubles shows";
+    if (inspection.log.pauses > 0) {
+        text += fmt::format(": {}, of {} at most", format_count(*inspection.log.pauses, "pause", "pauses"),
+                            log.text("pause_max_s"));
+        if (log.metrics["gc_overhead"]) text += fmt::format(", in {} of the time", log.text("gc_overhead"));
+    }
+    return {.text = text + ".", .is_trouble = false};
 }
 
 Finding finding_of(std::span<const Run> runs, const std::vector<Finding>& findings) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "study/inspect.hpp"
 #include "study/run.hpp"
 
 namespace jvmsim {
@@ -25,7 +26,10 @@ struct Finding {
 };
 
 /// The worst thing that happened in a run. `error` is the first OutOfMemoryError that it survived, if any.
-Finding finding_of(const Metrics& metrics, std::optional<Outcome> error = {});
+Finding finding_of(const Metrics& metrics, std::optional<Outcome> error = {},
+                   std::span<const Diagnosis::Finding> diagnosis = {});
+
+Finding finding_of(const Inspection& inspection);
 
 /// How the others differ from the first run in the worst trouble that any has. `findings` are the runs' own.
 Finding finding_of(std::span<const Run> runs, const std::vector<Finding>& findings);

@@ -25,10 +25,11 @@ Inspection inspect(std::vector<Input> inputs, std::vector<Observer*> observers) 
     std::optional<Bytes> heap_limit = size_in_header(jvm, "MaxHeapSize");
     if (jvm.most_young > 0 && jvm.most_old > 0) heap_limit = jvm.most_young + jvm.most_old;
     if (jvm.most_heap > 0) heap_limit = jvm.most_heap;
-    std::vector<Diagnosis::Finding> findings = diagnosis.findings(heap_limit, size_in_header(jvm, "MaxMetaspaceSize"));
+    const std::optional<Bytes> metaspace_limit = size_in_header(jvm, "MaxMetaspaceSize");
+    std::vector<Diagnosis::Finding> findings = diagnosis.findings(heap_limit, metaspace_limit);
     // Without times there are no rates.
     if (!jvm.timed) std::erase_if(findings, [](const auto& finding) { return finding.name.ends_with("_leak"); });
-    return {std::move(log), story.lines(jvm.timed), std::move(findings), heap_limit};
+    return {std::move(log), story.lines(jvm.timed), std::move(findings), heap_limit, metaspace_limit};
 }
 
 std::vector<std::string> remarks_about(const GcLog& log) {

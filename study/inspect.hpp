@@ -13,6 +13,7 @@ struct Inspection {
     std::vector<Diagnosis::Finding> findings;
     /// -Xmx, where the log gives it away.
     std::optional<Bytes> heap_limit;
+    std::optional<Bytes> metaspace_limit;
 };
 
 /// Throws BadInput if a file is no GC log.

@@ -32,6 +32,12 @@ Spread spread_of(const Scenario& scenario, const Metrics& typical, int runs) {
     return spread;
 }
 
+std::optional<Bytes> metadata_limit(const Launch& jvm) {
+    const bool permgen = jvm.jdk->metadata == JdkProfile::Metadata::permgen;
+    const Bytes limit = jvm.flags.integer(permgen ? Flag("MaxPermSize") : Flag("MaxMetaspaceSize"));
+    return limit < unlimited / 2 ? std::optional(limit) : std::nullopt;
+}
+
 Run run_scenario(const ScenarioFile& file, const Changes& changes, int runs, std::vector<Observer*> observers) {
     Scenario scenario = file.scenario(changes);
     Story story;
@@ -39,12 +45,8 @@ Run run_scenario(const ScenarioFile& file, const Changes& changes, int runs, std
     observers.insert(observers.end(), {&story, &diagnosis});
     const Metrics metrics = simulate(scenario, std::move(observers));
     Run run{changes.variant, {}, launch(scenario.jvm), metrics, story.lines(), std::nullopt};
-    if (!run.jvm.refusal) {
-        const bool permgen = run.jvm.jdk->metadata == JdkProfile::Metadata::permgen;
-        const Bytes limit = run.jvm.flags.integer(permgen ? Flag("MaxPermSize") : Flag("MaxMetaspaceSize"));
-        run.findings = diagnosis.findings(run.jvm.flags.integer("MaxHeapSize"),
-                                          limit < unlimited / 2 ? std::optional(limit) : std::nullopt);
-    }
+    if (!run.jvm.refusal)
+        run.findings = diagnosis.findings(run.jvm.flags.integer("MaxHeapSize"), metadata_limit(run.jvm));
     if (runs > 1) run.spread = spread_of(scenario, metrics, runs);
     run.scenario = std::move(scenario);
     return run;

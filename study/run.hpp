@@ -35,6 +35,9 @@ struct Run {
 /// `runs` above 1 adds that many runs in all, with other seeds and with timing noise, for a range.
 Run run_scenario(const ScenarioFile& file, const Changes& changes, int runs = 1, std::vector<Observer*> observers = {});
 
+/// MaxMetaspaceSize or MaxPermSize, if there is one.
+std::optional<Bytes> metadata_limit(const Launch& jvm);
+
 Spread spread_of(const Scenario& scenario, const Metrics& typical, int runs);
 
 /// Throws BadInput, with the place and the JVM's reason, if the JVM would not start.

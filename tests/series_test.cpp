@@ -157,7 +157,9 @@ TEST_CASE("a steady load keeps rate times service time of threads running") {
 }
 
 TEST_CASE("the finding names the trouble, and where to look") {
-    const auto topic_of = [](const char* name) { return finding_of(simulate(ScenarioFile::open(name).scenario())).topic; };
+    const auto topic_of = [](const char* name) {
+        return finding_of(simulate(ScenarioFile::open(name).scenario())).topic;
+    };
     CHECK(topic_of("log4j-production") == Finding::Topic::threads);
     CHECK(topic_of("high-water-mark") == Finding::Topic::metaspace);
     const Finding leak = finding_of(simulate(scenario("17", "-Xmx64m", R"("duration": "1h", "activities": {"a": {

@@ -15,11 +15,13 @@ foreach(folder IN LISTS HEADER_FOLDERS)
 endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}sim/*.cpp ${root}models/*.cpp ${root}study/scenario_file/*.cpp
-     ${root}study/series/*.cpp)
-foreach(name built_ins compare final_flags finding flag_text quantities run story)
+     ${root}study/series/*.cpp ${root}study/gclog/*.cpp)
+# The browser opens and unpacks files itself.
+list(REMOVE_ITEM sources ${root}study/gclog/open_input.cpp)
+foreach(name built_ins compare diagnosis final_flags finding flag_text inspect quantities run story)
   list(APPEND sources ${root}study/${name}.cpp)
 endforeach()
-foreach(name csv json table terminal report/report report/report_data)
+foreach(name csv inspection json table terminal report/report report/report_data)
   list(APPEND sources ${root}notebooks-export/${name}.cpp)
 endforeach()
 
@@ -30,7 +32,7 @@ target_include_directories(engine SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/include)
 target_compile_definitions(engine PRIVATE NDEBUG FMT_HEADER_ONLY BOOST_NO_CXX98_FUNCTION_BASE FMT_CONSTEVAL=)
 target_compile_options(engine PRIVATE -O2 -fwasm-exceptions -ffp-contract=off)
 target_precompile_headers(engine PRIVATE <algorithm> <chrono> <deque> <functional> <map> <memory> <optional> <variant>
-                          <vector> <fmt/format.h>)
+                          <vector> <fmt/format.h> from_chars.hpp)
 # Linking at -O2 would run wasm-opt, and conda-forge's is too old for its Emscripten.
 target_link_options(engine PRIVATE -O1 -fwasm-exceptions --no-entry -sENVIRONMENT=worker -sMODULARIZE -sFILESYSTEM=0
                     -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sEXPORTED_RUNTIME_METHODS=HEAPU8)

@@ -100,12 +100,29 @@ void simulate(const Json& request, const Page& page) {
         {{"last", true}, {"report", json_of(report_of(file, {&run, 1}, series))}, {"metrics", json_of(run.metrics)}});
 }
 
+void read_log(const Json& request, const Page& page) {
+    std::vector<Input> inputs;
+    for (const std::string name : request.at("files")) {
+        inputs.emplace_back(name,
+                            [&page, file = inputs.size()](std::span<char> buffer) { return page.read(file, buffer); });
+    }
+    Series series;
+    Report draft{inputs.at(0).name(), {}};
+    draft.simulated = false;
+    draft.timelines.push_back({.name = "log", .outcome = "not yet known", .series = &series});
+    Progress progress(request, page, std::move(draft), never);
+    const Inspection inspection = inspect(std::move(inputs), {&series, &progress});
+    page.post({{"last", true},
+               {"report", json_of(report_of(inspection, series))},
+               {"metrics", json_of(inspection.log.metrics)}});
+}
+
 }  // namespace
 
 void answer(const Json& request, const Page& page) {
     try {
         if (request.at("kind") == "list") return page.post({{"last", true}, {"catalogue", catalogue()}});
-        simulate(request, page);
+        request.at("kind") == "inspect" ? read_log(request, page) : simulate(request, page);
     } catch (const Stopped&) {
         return;
     } catch (const std::exception& error) {

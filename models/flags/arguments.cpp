@@ -37,9 +37,10 @@ std::optional<double> parse_integer(std::string_view text) {
     const bool hex = text.starts_with("0x") || text.starts_with("0X");
     text.remove_prefix(hex ? 2 : 0);
     std::uint64_t digits = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), digits, hex ? 16 : 10);
-    if (error != std::errc{} || text.end() - end > 1) return std::nullopt;
-    const std::size_t suffix = end == text.end() ? 0 : std::string_view("  kKmMgGtT").find(*end, 2);
+    const char* const last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data(), last, digits, hex ? 16 : 10);
+    if (error != std::errc{} || last - end > 1) return std::nullopt;
+    const std::size_t suffix = end == last ? 0 : std::string_view("  kKmMgGtT").find(*end, 2);
     if (suffix == std::string_view::npos) return std::nullopt;
     const double value = std::ldexp(static_cast<double>(digits), static_cast<int>(suffix / 2) * 10);
     if (value > 0x1p64) return std::nullopt;
@@ -48,8 +49,9 @@ std::optional<double> parse_integer(std::string_view text) {
 
 std::optional<double> parse_decimal(std::string_view text) {
     double value = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value, std::chars_format::fixed);
-    return error == std::errc{} && end == text.end() && std::isfinite(value) ? std::optional(value) : std::nullopt;
+    const char* const last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data(), last, value, std::chars_format::fixed);
+    return error == std::errc{} && end == last && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 /// The collector that this argument chooses, or that alone takes it.

@@ -7,6 +7,7 @@
 
 #include "notebooks-export/table.hpp"
 #include "study/finding.hpp"
+#include "study/inspect.hpp"
 #include "study/series/series.hpp"
 
 namespace jvmsim {
@@ -25,6 +26,11 @@ struct Report {
         const Series* series = nullptr;
         /// Null for a real log.
         const Launch* jvm = nullptr;
+        std::optional<Bytes> heap_cap{};
+        std::optional<Bytes> metaspace_cap{};
+        bool permgen = false;
+        /// False for a log without times, whose pauses then stand back to back.
+        bool timed = true;
     };
     struct Table {
         std::string title;
@@ -51,6 +57,8 @@ struct Report {
 
 /// Of one run, or of several that are compared with the first. Each run has its series.
 Report report_of(const ScenarioFile& file, std::span<const Run> runs, const std::deque<Series>& series);
+
+Report report_of(const Inspection& inspection, const Series& series);
 
 /// As `Report` in web/model.ts.
 Json json_of(const Report& report);

@@ -58,12 +58,10 @@ Json json_of(const Moments::Group& group, const Launch* jvm) {
             {"kept", std::move(kept)}};
 }
 
-void add_limits(const Launch& jvm, Json& timeline) {
-    const bool permgen = jvm.jdk->metadata == JdkProfile::Metadata::permgen;
-    const Bytes cap = jvm.flags.integer(permgen ? Flag("MaxPermSize") : Flag("MaxMetaspaceSize"));
-    timeline["permgen"] = permgen;
-    timeline["heapCap"] = jvm.flags.integer("MaxHeapSize");
-    if (cap < unlimited / 2) timeline["metaspaceCap"] = cap;
+std::vector<Series::Column> columns_of(const Report::Timeline& timeline) {
+    std::vector<Series::Column> columns = timeline.series->columns();
+    if (!timeline.timed) std::erase_if(columns, [](const Series::Column& column) { return !column.is_level; });
+    return columns;
 }
 
 Json json_of(const Report::Timeline& timeline) {
@@ -74,13 +72,17 @@ Json json_of(const Report::Timeline& timeline) {
               {"outcome", timeline.outcome},
               {"from", seconds(series.span().from)},
               {"to", seconds(series.span().to)},
+              {"permgen", timeline.permgen},
+              {"simulated", timeline.jvm != nullptr},
               {"story", Json::array()},
               {"series", Json::object()},
               {"moments", Json::array()}};
-    if (timeline.jvm != nullptr && !timeline.jvm->refusal) add_limits(*timeline.jvm, json);
+    if (timeline.heap_cap) json["heapCap"] = *timeline.heap_cap;
+    if (timeline.metaspace_cap) json["metaspaceCap"] = *timeline.metaspace_cap;
     for (const Story::Line& line : timeline.story)
         json["story"].push_back({{"time", rounded_time(seconds(line.time))}, {"text", line.text}});
-    for (const Series::Column& column : series.columns()) json["series"][std::string(column.name)] = json_of(column);
+    for (const Series::Column& column : columns_of(timeline))
+        json["series"][std::string(column.name)] = json_of(column);
     for (const Moments::Group& group : series.moments()) json["moments"].push_back(json_of(group, timeline.jvm));
     return json;
 }
@@ -94,7 +96,7 @@ std::string row_start(const Row& cells) {
 
 void add_rows(const Report::Timeline& timeline, std::string& text) {
     const auto out = std::back_inserter(text);
-    for (const Series::Column& column : timeline.series->columns()) {
+    for (const Series::Column& column : columns_of(timeline)) {
         const std::string start = row_start({timeline.name, std::string(column.name), ""});
         for (std::size_t index = 0; index < column.times.size(); ++index) {
             fmt::format_to(out, "{}{},{},\n", start, rounded_time(column.times[index]),

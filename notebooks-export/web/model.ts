@@ -32,7 +32,8 @@ export interface Timeline {
   outcome: string;
   from: number;
   to: number;
-  permgen?: boolean;
+  permgen: boolean;
+simulated: boolean;
   heapCap?: number;
   metaspaceCap?: number;
   story: { time: number; text: string }[];
