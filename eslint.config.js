@@ -16,7 +16,7 @@ export default defineConfig(
   },
   {
     // What the tests' callbacks use inside the browser.
-    files: ["tests/*.mjs"],
+    files: ["tests/*.mjs", "bench/*.mjs"],
     languageOptions: { globals: { document: "readonly", performance: "readonly", window: "readonly" } },
   },
 );

@@ -49,5 +49,6 @@ private:
 // The groups of rows, one file each.
 void simulation_rows(Bench& bench);
 void engine_rows(Bench& bench);
+void report_rows(Bench& bench);
 
 }  // namespace jvmsim::bench

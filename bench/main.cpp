@@ -19,6 +19,7 @@ struct Group {
 constexpr auto groups = std::to_array<Group>({
     {"simulation", simulation_rows},
     {"engine", engine_rows},
+    {"reports", report_rows},
 });
 
 void run(const std::vector<std::string>& names) {

@@ -21,3 +21,11 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${suite})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT JVMSIM=$<TARGET_FILE:jvmsim>)
 endforeach()
+
+# These drive Chromium, with the packages that scripts/from-npm installs.
+file(GLOB suites CONFIGURE_DEPENDS *_test.mjs)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite STEM name)
+  add_test(NAME ${name} COMMAND ${JVMSIM_NODE} ${suite})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT JVMSIM=$<TARGET_FILE:jvmsim>)
+endforeach()

@@ -42,7 +42,7 @@ std::vector<std::string> question_in(const std::vector<std::string>& typed) {
         const std::string name = typed[index].substr(0, typed[index].find('='));
         if (std::ranges::count(outputs, name) > 0) {
             if (name == typed[index]) ++index;
-        } else if (name != "--json") {
+        } else if (name != "--json" && name != "--force") {
             words.push_back(typed[index]);
         }
     }

@@ -30,6 +30,7 @@ public:
     }
 
     Exit run(bool json) override {
+        output_.exports.check();
         SweepFiles rows(paths_);
         if (rows.size() == 0) throw BadInput("these files hold no finished point");
         if (!partial_) require_complete(rows);

@@ -58,10 +58,11 @@ public:
     }
 
     Exit run(bool json) override {
-        ScenarioFile file = ScenarioFile::open(scenario_);
+        output_.exports.check();
+        const ScenarioFile file = ScenarioFile::open(scenario_);
         read_expectations(file);
         const std::string title = file.title();
-        const Sweep sweep(std::move(file), changes_, vary_, samples_, JVMSIM_VERSION);
+        const Sweep sweep(file, changes_, vary_, samples_, JVMSIM_VERSION);
         const SweepLayout& layout = sweep.layout();
         warn(sweep.warnings());
 
@@ -88,7 +89,7 @@ public:
             SweepFiles all({output_.csv}, layout);
             write_in_order(all, output_.csv);
         }
-        printer.finish();
+        printer.finish({scenario_, &file.json()});
         return Exit::done;
     }
 

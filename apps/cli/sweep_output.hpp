@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "apps/cli/options.hpp"
+#include "apps/cli/exports.hpp"
+#include "notebooks-export/report/sweep_report.hpp"
 #include "notebooks-export/sweep_csv.hpp"
 #include "notebooks-export/sweep_json.hpp"
 
@@ -15,6 +16,7 @@ struct SweepOptions {
     bool force = false;
     /// Rows of `metric_table`.
     std::vector<std::size_t> shown;
+    Exports exports;
 
     void declare(Options& options, std::string csv_help);
 };
@@ -22,12 +24,11 @@ struct SweepOptions {
 /// Prints a sweep while its rows come, in order, and its findings at the end.
 class SweepPrinter {
 public:
-    /// `rows_to_keep` are for the result.
-    SweepPrinter(const SweepOptions& options, bool json, const std::string& title, const SweepLayout& layout,
-                 std::size_t rows_to_keep = 0);
+    SweepPrinter(const SweepOptions& options, bool json, const std::string& title, const SweepLayout& layout);
 
     void add(const SweepRow& row);
-    SweepResult finish();
+    /// `call` names the scenario, for a notebook.
+    void finish(Call call = {});
 
 private:
     void print_page();
@@ -36,6 +37,9 @@ private:
     const SweepLayout& layout_;
     std::optional<SweepJson> json_;
     SweepSummary summary_;
+    std::optional<SweepCharts> charts_;
+    /// The first rows, for a notebook.
+    std::string csv_;
     std::vector<SweepRow> page_;
     bool shows_points_ = true;
 };

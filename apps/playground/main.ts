@@ -152,7 +152,6 @@ class Playground {
   }
 
   private ask(request: Request): void {
-    performance.mark("asked");
     result.dataset.state = "working";
     this.engines.ask(request, (reply, isLatest) => {
       if (reply.settings && isLatest) this.showSettings(reply.settings);
@@ -166,6 +165,7 @@ class Playground {
   }
 
   private complain(message: string): void {
+    performance.mark("refused");
     problem.textContent = message;
     problem.hidden = false;
     result.dataset.state = "stale";

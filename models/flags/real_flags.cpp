@@ -25,15 +25,15 @@ std::span<const RealFlag> real_flags() { return flags; }
 std::span<const RealOption> real_options() { return options; }
 
 const RealFlag* find_real_flag(std::string_view name) {
-    const auto* const found = std::ranges::lower_bound(flags, name, {}, &RealFlag::name);
-    return found != flags.end() && found->name == name ? found : nullptr;
+    const auto found = std::ranges::lower_bound(flags, name, {}, &RealFlag::name);
+    return found != flags.end() && found->name == name ? &*found : nullptr;
 }
 
 const RealOption* find_real_option(std::string_view word) {
-    const auto* const found = std::ranges::find_if(options, [&](const RealOption& option) {
+    const auto found = std::ranges::find_if(options, [&](const RealOption& option) {
         return option.form == OptionForm::prefix ? word.starts_with(option.name) : word == option.name;
     });
-    return found != options.end() ? found : nullptr;
+    return found != options.end() ? &*found : nullptr;
 }
 
 }  // namespace jvmsim

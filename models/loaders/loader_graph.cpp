@@ -121,8 +121,11 @@ LoaderGraph::Vertex LoaderGraph::main_holder(const Group& group) const {
         return graph_->links[edge].members->size_within({0, group.loaders.finished()});
     };
     const auto [first, last] = in_edges(group.vertex, graph_->links);
-    return source(*std::max_element(first, last, [&](const auto& a, const auto& b) { return members(a) < members(b); }),
-                  graph_->links);
+    auto heaviest = first;
+    for (auto edge = first; edge != last; ++edge) {
+        if (members(*edge) > members(*heaviest)) heaviest = edge;
+    }
+    return source(*heaviest, graph_->links);
 }
 
 std::string LoaderGraph::heaviest_path() const {

@@ -169,10 +169,12 @@ std::string notebook_of(const Report& report, const Call& call) {
     add_code(set_up);
     if (call.scenario != nullptr) add_code(scenario_cell(*call.scenario));
     add_code(fmt::format("data = jvmsim({})", arguments_of(call, call.words)), outputs_of(report, call));
-    add("markdown", "## Try other flags\n\nThe next cell compares before and after. Put any JVM flags in it.");
-    add_code(fmt::format("trial = jvmsim({})",
-                         arguments_of(call, {"compare", call.scenario_word, flag_to_try(report.finding.topic)})),
-             Json::array(), false);
+    if (!call.scenario_word.empty()) {
+        add("markdown", "## Try other flags\n\nThe next cell compares before and after. Put any JVM flags in it.");
+        add_code(fmt::format("trial = jvmsim({})",
+                             arguments_of(call, {"compare", call.scenario_word, flag_to_try(report.finding.topic)})),
+                 Json::array(), false);
+    }
     const Json metadata{{"kernelspec", {{"name", "python3"}, {"display_name", "Python 3"}, {"language", "python"}}},
                         {"language_info", {{"name", "python"}}},
                         {"jvmsim", {{"sources_crc32", checksum_of(cells)}}}};

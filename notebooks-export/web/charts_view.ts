@@ -11,6 +11,7 @@ import { columnsFor, timelinePanel, wholeWindow } from "./timeline_panel.ts";
 
 const shownAtFirst = 6;
 const shortestWindow = 1e-3;
+const narrowest = 240;
 
 export class ChartsView {
   private readonly range = element("span", "range");
@@ -152,7 +153,8 @@ export class ChartsView {
   }
 
   private jobs(): { view: PanelView; draw: () => Promise<void> }[] {
-    const { shown, window, drawnWidth } = this;
+    const { shown, window } = this;
+    const drawnWidth = Math.max(this.drawnWidth, narrowest);
     const sweep = this.report?.sweep;
     const figures = (sweep?.figures ?? []).flatMap((_, figure) => {
       if (!sweep) return [];

@@ -33,7 +33,7 @@ export interface Timeline {
   from: number;
   to: number;
   permgen: boolean;
-simulated: boolean;
+  simulated: boolean;
   heapCap?: number;
   metaspaceCap?: number;
   story: { time: number; text: string }[];

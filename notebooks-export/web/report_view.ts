@@ -6,9 +6,12 @@ import type { Report, Table, Timeline } from "./model.ts";
 import { format } from "./scales.ts";
 import { captionOf } from "./timeline_panel.ts";
 
+const longestFigure = 32;
+
 function tableOf({ title, rows: [head = [], ...rows], note }: Table): HTMLElement {
   // Sentences read better from the left, and figures from the right.
-  const isProse = (column: number): boolean => column === 0 || rows.some((row) => (row[column]?.length ?? 0) > 32);
+  const isProse = (column: number): boolean =>
+    column === 0 || rows.some((row) => (row[column]?.length ?? 0) > longestFigure);
   const prose = Array.from({ length: Math.max(head.length, rows[0]?.length ?? 0) }, (_, column) => isProse(column));
   const rowOf = (cells: string[], tag: "th" | "td"): HTMLElement =>
     element("tr", "", ...cells.map((cell, column) => element(tag, prose[column] ? "prose" : "", cell)));
@@ -20,7 +23,7 @@ function tableOf({ title, rows: [head = [], ...rows], note }: Table): HTMLElemen
   );
   return element(
     "section",
-    "figures",
+    rows.some((row) => row.some((cell) => cell.length > longestFigure)) ? "figures sentences" : "figures",
     element("h2", "", title),
     element("div", "scroll", table),
     note !== "" && element("p", "note", note),

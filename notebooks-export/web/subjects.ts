@@ -100,13 +100,13 @@ const others: Subject[] = [
     tracks: [
       { series: "threads_blocked", label: "blocked on a loader", style: { color: "#f2b88f" } },
       { series: "threads_blocked_peak", label: "blocked, at most", style: line(ink.red, 1.5, [5, 3]) },
-      { series: "threads_running", label: "running", style: line(ink.navy) },
+      { series: "threads_running", label: "running, on average", style: line(ink.navy) },
     ],
   },
   {
     id: "latency",
     title: "Latency",
-    labels: "latency_p99_s",
+    labels: "latency_max_s",
     unit: "seconds",
     wide: true,
     tracks: [

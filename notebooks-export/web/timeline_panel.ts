@@ -151,7 +151,9 @@ export function timelinePanel(
   const notes = [
     y.type === "linear" ? "" : "log scale",
     layers.some(({ dense }) => dense) ? "pale: the range between collections" : "",
-    subject.id === "metaspace" && timelines.every((each) => each.simulated && !each.metaspaceCap) ? "no cap is set" : "",
+    subject.id === "metaspace" && timelines.every((each) => each.simulated && !each.metaspaceCap)
+      ? "no cap is set"
+      : "",
   ];
   return {
     title: subject.title,

@@ -85,7 +85,7 @@ void qualify(std::string_view word, Record& record) {
     } else if (word.starts_with("to-space") || word.starts_with("Evacuation Failure") || word == "promotion failed") {
         record.ran_out_of_space = true;
     } else if (record.cause.empty()) {
-        const auto* const known = std::ranges::find(causes, word);
+        const auto known = std::ranges::find(causes, word);
         record.cause = known != causes.end() ? *known : word == "System" ? cause::system_gc : logged_cause::unknown;
     }
 }
@@ -103,8 +103,7 @@ void read_qualifiers(Cursor& text, Record& record) {
 }
 
 bool read_pause_name(Cursor& text, Record& record, JvmFacts& jvm) {
-    const auto* const found =
-        std::ranges::find_if(pause_names, [&](const PauseName& each) { return text.take(each.name); });
+    const auto found = std::ranges::find_if(pause_names, [&](const PauseName& each) { return text.take(each.name); });
     if (found == pause_names.end()) return false;
     record.kind = found->kind;
     record.starts_cycle = found->starts_cycle;

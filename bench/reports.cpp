@@ -1,0 +1,51 @@
+// What reports add to a run, and how soon the pages draw.
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "bench/bench.hpp"
+#include "study/bad_input.hpp"
+
+namespace jvmsim::bench {
+namespace {
+
+void add_export(Bench& bench, const std::string& work, const std::vector<std::string>& call,
+                const std::vector<std::string>& options, std::optional<double> target) {
+    std::vector<std::string> exporting = call;
+    exporting.insert(exporting.end(), options.begin(), options.end());
+    bench.add({.work = work,
+               .seconds = bench.time_jvmsim(exporting),
+               .baseline = "without it",
+               .baseline_seconds = bench.time_jvmsim(call),
+               .most_multiple = target,
+               .memory = bench.memory_of_jvmsim(exporting)});
+}
+
+void add_playground(Bench& bench) {
+    const std::filesystem::path page = std::filesystem::path(JVMSIM_PROGRAM).replace_filename("playground.html");
+    if (!std::filesystem::exists(page)) return;
+    const Workbench::Finished timed =
+        bench.folder.run({"/usr/bin/env", "node", Bench::source("bench/playground.mjs"), page}, 10min);
+    if (!timed.succeeded) throw BadInput("timing the playground failed:\n" + timed.output);
+    const Json times = Json::parse(timed.output);
+    for (const auto& [work, time] : times.items()) {
+        bench.add({.work = "Playground: first chart after " + work,
+                   .seconds = time,
+                   .baseline = "a wait that feels immediate",
+                   .baseline_seconds = 0.2,
+                   .most_multiple = 1});
+    }
+}
+
+}  // namespace
+
+void report_rows(Bench& bench) {
+    const std::vector<std::string> day{"run", Bench::source("bench/scenarios/day.json")};
+    add_export(bench, "day.json with --html and --csv", day, {"--html", "a.html", "--csv", "a.csv"}, 1.5);
+    add_export(bench, "month.json with --html", {"run", Bench::source("bench/scenarios/month.json")},
+               {"--html", "a.html"}, 1.5);
+    add_export(bench, "day.json with --notebook", day, {"--notebook", "a.ipynb"}, std::nullopt);
+    add_playground(bench);
+}
+
+}  // namespace jvmsim::bench
