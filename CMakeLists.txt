@@ -13,15 +13,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(CLI11 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(fmt 9 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+include(cmake/Libraries.cmake)
 
 # Fused multiply-adds round differently, and a run must give the same bytes on every machine.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -ffp-contract=off)
@@ -71,7 +63,9 @@ target_link_libraries(jvmsim PRIVATE jvmsim_native CLI11::CLI11)
 target_compile_definitions(jvmsim PRIVATE JVMSIM_VERSION="${PROJECT_VERSION}")
 install(TARGETS jvmsim)
 
-include(cmake/Playground.cmake)
+if(PROJECT_IS_TOP_LEVEL AND JVMSIM_CHARTS)
+  include(cmake/Playground.cmake)
+endif()
 
 if(JVMSIM_DEVELOP)
   enable_testing()

@@ -30,7 +30,7 @@ def jvmsim(*words):
     with tempfile.TemporaryDirectory() as scratch:
         picture, table = Path(scratch, "charts.png"), Path(scratch, "data.csv")
         command = [PROGRAM, *words, "--picture", picture, "--csv", table]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+        done = subprocess.run(command, input="", capture_output=True, encoding="utf-8", errors="replace")
         if done.returncode not in (0, 1):
             raise RuntimeError(done.stderr)
         print(done.stderr + done.stdout, end="")

@@ -25,8 +25,8 @@ std::string_view bundled(std::string_view name) {
         if (file.name == name) return file.text;
     }
     throw BadInput(
-        "this jvmsim was built without its chart libraries, because npm could not install them. Install Node.js and "
-        "npm, run cmake again where npm can reach a registry, and rebuild. --csv and --json work without them");
+        "this jvmsim was built without its chart libraries. Install Node.js and npm, run cmake with -DJVMSIM_CHARTS=ON "
+        "where npm can reach a registry, and rebuild. --csv and --json work without them");
 }
 
 std::string data_of(const Report& report) {
