@@ -85,19 +85,6 @@ Json json_of_comparison(const std::vector<Run>& runs) {
     return answer;
 }
 
-Json json_of_checks(const std::vector<CheckedFile>& files) {
-    Json claims = Json::array();
-    Count failed = 0;
-    for (const CheckedFile& file : files) {
-        for (const CheckedClaim& claim : file.claims) {
-            claims.push_back(
-                {{"scenario", file.name}, {"claim", claim.claim}, {"holds", claim.holds}, {"detail", claim.detail}});
-            failed += claim.holds ? 0 : 1;
-        }
-    }
-    return {{"passed", std::ssize(claims) - failed}, {"failed", failed}, {"expectations", claims}};
-}
-
 Json json_of_launch(const JvmSpec& spec, const Launch& jvm) {
     static constexpr std::array<std::string_view, 4> kinds{"modelled", "not_modelled", "ignored", "fatal"};
     Json answer{{"jdk", to_string(spec.jdk)},

@@ -15,7 +15,6 @@ Json json_of(const std::vector<Story::Line>& story);
 Json json_of(const std::vector<Diagnosis::Finding>& findings);
 Json json_of_run(const Run& run);
 Json json_of_comparison(const std::vector<Run>& runs);
-Json json_of_checks(const std::vector<CheckedFile>& files);
 Json json_of_launch(const JvmSpec& spec, const Launch& jvm);
 
 /// Indented, with a final newline. Bytes that are not UTF-8 become U+FFFD.

@@ -20,9 +20,10 @@ std::string junit_of(const std::vector<CheckedFile>& files) {
         for (const CheckedClaim& claim : file.claims) {
             ptree& test = suite.add_child("testcase", {});
             test.put("<xmlattr>.classname", printable(file.name));
-            test.put("<xmlattr>.name", printable(claim.claim));
-            if (!claim.holds)
-                test.put("failure", printable(claim.place)).put("<xmlattr>.message", printable(claim.detail));
+            test.put("<xmlattr>.name", printable(claim.name()));
+            if (claim.holds) continue;
+            const std::string reason = claim.because.empty() ? "" : "\nReason: " + claim.because;
+            test.put("failure", printable(claim.place + reason)).put("<xmlattr>.message", printable(claim.detail));
         }
     }
     std::ostringstream text;

@@ -53,8 +53,9 @@ Row cells_in(std::string_view line) {
 template <class Number>
 Number number_in(std::string_view cell) {
     Number number{};
-    const auto [end, error] = std::from_chars(cell.begin(), cell.end(), number);
-    if (error != std::errc{} || end != cell.end() || !std::isfinite(static_cast<double>(number)) || cell[0] == '-')
+    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
+    if (error != std::errc{} || end != cell.data() + cell.size() || !std::isfinite(static_cast<double>(number)) ||
+        cell[0] == '-')
         throw BadInput(fmt::format("\"{:.30}\" is not a number as sweep writes it", cell));
     return number;
 }

@@ -154,21 +154,6 @@ std::string text_of_comparison(const std::vector<Run>& runs) {
     return text;
 }
 
-std::string text_of_checks(const std::vector<CheckedFile>& files) {
-    std::string text;
-    Count passed = 0;
-    Count failed = 0;
-    for (const CheckedFile& file : files) {
-        text += file.name + "\n";
-        for (const CheckedClaim& claim : file.claims) {
-            ++(claim.holds ? passed : failed);
-            text += fmt::format("  {}  {}   [{}]\n", claim.holds ? "ok  " : "FAIL", claim.claim, claim.detail);
-            if (!claim.holds) text += fmt::format("        {}\n", claim.place);
-        }
-    }
-    return text + fmt::format("{} passed, {} failed\n", passed, failed);
-}
-
 std::string text_of_launch(const JvmSpec& spec, const Launch& jvm) {
     static constexpr std::array<std::string_view, 4> titles{"Modelled", "Valid, but not modelled", "Ignored", "Fatal"};
     std::string text = fmt::format("{}, {} of memory\n", describe_jvm(spec, jvm), format_size(spec.memory));

@@ -14,7 +14,6 @@ namespace jvmsim {
 
 std::string text_of_run(const Run& run);
 std::string text_of_comparison(const std::vector<Run>& runs);
-std::string text_of_checks(const std::vector<CheckedFile>& files);
 std::string text_of_launch(const JvmSpec& spec, const Launch& jvm);
 
 // Their parts, which reports show too.

@@ -10,77 +10,136 @@
 #include "models/simulate.hpp"
 #include "study/built_ins.hpp"
 #include "study/run.hpp"
+#include "study/sweep/setting.hpp"
 
 namespace jvmsim {
 namespace {
 
-std::vector<Node> claim_nodes(const Node::Context& context) {
-    const std::optional<Node> list = Node(context).find("expect");
-    return !list ? std::vector<Node>{} : list->is_list() ? list->items() : std::vector{*list};
+/// One variant on one platform, and the windows of it that claims read.
+struct Job {
+    Scenario scenario;
+    std::map<Span, Metrics> windows{};
+    bool failure_expected = false;
+
+    void run() {
+        const Span whole_run{0ns, never};
+        std::vector<Meter> meters;
+        std::vector<Observer*> observers;
+        meters.reserve(windows.size());
+        for (const auto& window : windows) {
+            if (window.first != whole_run) observers.push_back(&meters.emplace_back(window.first));
+        }
+        const Metrics all = simulate(scenario, observers);
+        auto meter = meters.begin();
+        for (auto& [window, metrics] : windows) metrics = window == whole_run ? all : meter++->metrics();
+    }
+};
+
+Scenario scenario_on(const ScenarioFile& file, Changes changes, const std::string& variant, const Platform& platform) {
+    changes.variant = variant;
+    const Node::Context context = file.context(changes);
+    const bool has_own_jdk = variant != Changes::base && Node(context).at("variants").at(variant).find("jdk");
+    if (platform.jdk) changes.jdk = has_own_jdk ? std::nullopt : platform.jdk;
+    Scenario scenario = file.scenario(changes);
+    if (platform.collector) choose_collector_at(scenario.jvm, 1, *platform.collector);
+    return scenario;
 }
 
-std::map<Reading, Meter> measure(const ScenarioFile& file, Changes changes, const std::vector<Expectation>& claims,
-                                 std::vector<std::string>& warnings) {
-    std::map<Reading, Meter> meters;
-    for (const Expectation& claim : claims) {
-        for (const Reading& reading : claim.readings()) meters.try_emplace(reading, reading.window);
-    }
-    for (const std::string& variant : file.variants()) {
-        std::vector<Observer*> observers;
-        for (auto& [reading, meter] : meters) {
-            if (reading.variant == variant) observers.push_back(&meter);
+class FileCheck {
+public:
+    FileCheck(const ScenarioFile& file, const Changes& changes)
+        : result_{file.name(), {}, {}}, claims_(read_expectations(file)) {
+        for (const Claim& claim : claims_) {
+            for (const Reading& reading : claim.readings()) {
+                const auto [job, is_new] = jobs.try_emplace({claim.platform.name(), reading.variant});
+                job->second.windows[reading.window];
+                if (!is_new) continue;
+                job->second.scenario = scenario_on(file, changes, reading.variant, claim.platform);
+                warn_about(job->second.scenario.jvm, claim, reading.variant);
+            }
         }
-        if (observers.empty()) continue;
-        changes.variant = variant;
-        const Scenario scenario = file.scenario(changes);
-        const Launch jvm = launch(scenario.jvm);
-        if (jvm.refusal) warnings.push_back(fmt::format("{} would not start: {}", variant, *jvm.refusal));
-        for (const std::string& warning : warnings_about(scenario.jvm, jvm)) {
-            if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
-        }
-        simulate(scenario, observers);
     }
-    return meters;
-}
+
+    /// Once the jobs have run.
+    CheckedFile judge() {
+        for (const Claim& claim : claims_) {
+            const auto* const expectation = std::get_if<Expectation>(&claim.test);
+            if (expectation != nullptr && expectation->expects_failure() && evaluate(claim).holds)
+                job_for(claim, claim.readings().front()).failure_expected = true;
+        }
+        for (const Claim& claim : claims_) {
+            Expectation::Verdict verdict = evaluate(claim);
+            // A verdict on advice weighs the outcomes itself.
+            for (const Reading& reading : claim.readings()) {
+                const Job& job = job_for(claim, reading);
+                const Outcome outcome = job.windows.at(reading.window).outcome;
+                if (outcome == Outcome::completed || job.failure_expected ||
+                    std::holds_alternative<AdviceVerdict>(claim.test)) {
+                    continue;
+                }
+                const std::optional<std::string> refusal = launch(job.scenario.jvm).refusal;
+                verdict = {false, fmt::format("{} ended with {}{}, and no claim expects that", reading.variant,
+                                              name_of(outcome), refusal ? fmt::format(" ({})", *refusal) : "")};
+            }
+            result_.claims.push_back(
+                {claim.text(), claim.place, verdict.holds, verdict.detail, claim.platform.name(), claim.because});
+        }
+        return std::move(result_);
+    }
+
+    /// By platform and variant.
+    std::map<std::pair<std::string, std::string>, Job> jobs;
+
+private:
+    Job& job_for(const Claim& claim, const Reading& reading) {
+        return jobs.at({claim.platform.name(), reading.variant});
+    }
+
+    Expectation::Verdict evaluate(const Claim& claim) {
+        const MetricSource source = [&](const Reading& reading) -> const Metrics& {
+            return job_for(claim, reading).windows.at(reading.window);
+        };
+        return std::visit([&](const auto& test) { return test.evaluate(source); }, claim.test);
+    }
+
+    void warn_about(const JvmSpec& spec, const Claim& claim, const std::string& variant) {
+        Launch jvm = launch(spec);
+        const bool is_own = claim.platform == Platform{};
+        if (jvm.refusal && is_own)
+            result_.warnings.push_back(fmt::format("{} would not start: {}", variant, *jvm.refusal));
+        // That some platform ignores a flag is what such a claim is about. That the model does is always news.
+        if (!is_own)
+            std::erase_if(jvm.verdicts,
+                          [](const FlagVerdict& flag) { return flag.kind != FlagVerdict::Kind::not_modelled; });
+        for (const std::string& warning : warnings_about(spec, jvm)) {
+            if (std::ranges::count(result_.warnings, warning) == 0) result_.warnings.push_back(warning);
+        }
+    }
+
+    CheckedFile result_;
+    std::vector<Claim> claims_;
+};
 
 }  // namespace
 
-std::vector<Expectation> read_expectations(const ScenarioFile& file) {
-    const Node::Context context = file.context();
-    std::vector<Expectation> claims;
-    for (const Node& node : claim_nodes(context)) {
-        claims.push_back(node.parsed([&](const std::string& text) { return Expectation(text, file.variants()); }));
+std::vector<CheckedFile> check(const std::vector<ScenarioFile>& files, const Changes& changes,
+                               const ForEach& for_each) {
+    // Everything is read before anything runs, so that a typo in the last file costs no waiting.
+    std::vector<FileCheck> checks;
+    checks.reserve(files.size());
+    std::vector<Job*> jobs;
+    for (const ScenarioFile& file : files) {
+        for (auto& job : checks.emplace_back(file, changes).jobs) jobs.push_back(&job.second);
     }
-    return claims;
+    for_each(jobs.size(), [&](std::size_t job) { jobs[job]->run(); });
+    std::vector<CheckedFile> results;
+    results.reserve(files.size());
+    for (FileCheck& each : checks) results.push_back(each.judge());
+    return results;
 }
 
 CheckedFile check(const ScenarioFile& file, const Changes& changes) {
-    const std::vector<Expectation> claims = read_expectations(file);
-    CheckedFile result{file.name(), {}, {}};
-    const std::map<Reading, Meter> meters = measure(file, changes, claims, result.warnings);
-    const Expectation::Source source = [&](const Reading& reading) -> const Metrics& {
-        return meters.at(reading).metrics();
-    };
-
-    std::set<std::string> expected_to_fail;
-    for (const Expectation& claim : claims) {
-        if (claim.expects_failure() && claim.evaluate(source).holds) {
-            expected_to_fail.insert(claim.readings().front().variant);
-        }
-    }
-    const Node::Context context = file.context();
-    const std::vector<Node> nodes = claim_nodes(context);
-    for (const Expectation& claim : claims) {
-        Expectation::Verdict verdict = claim.evaluate(source);
-        for (const Reading& reading : claim.readings()) {
-            const Outcome outcome = source(reading).outcome;
-            if (outcome == Outcome::completed || expected_to_fail.contains(reading.variant)) continue;
-            verdict = {false,
-                       fmt::format("{} ended with {}, and no claim expects that", reading.variant, name_of(outcome))};
-        }
-        result.claims.push_back({claim.text(), nodes[result.claims.size()].place(), verdict.holds, verdict.detail});
-    }
-    return result;
+    return check(std::vector{file}, changes).front();
 }
 
 std::vector<ScenarioFile> scenarios_at(const std::string& path) {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "study/expectation.hpp"
-#include "study/scenario_file/scenario_file.hpp"
+#include "study/claims.hpp"
+#include "study/for_each.hpp"
 
 namespace jvmsim {
 
@@ -14,6 +14,12 @@ struct CheckedClaim {
     std::string place;
     bool holds;
     std::string detail;
+    /// "JDK 8, g1"; empty if it is the scenario's own.
+    std::string platform{};
+    std::string because{};
+
+    /// The claim, after its platform.
+    [[nodiscard]] std::string name() const { return platform.empty() ? claim : platform + ": " + claim; }
 };
 
 struct CheckedFile {
@@ -22,11 +28,10 @@ struct CheckedFile {
     std::vector<std::string> warnings;
 };
 
-/// The file's `expect` list. Throws BadInput if one cannot be read, or names an unknown metric or variant.
-std::vector<Expectation> read_expectations(const ScenarioFile& file);
-
-/// Runs each variant that an expectation names, once. A claim about a variant that did not complete fails, unless
-/// another claim expects that outcome.
+/// Runs each variant that a claim names, once for each platform. A claim about a variant that did not complete fails,
+/// unless another claim expects that outcome there.
+std::vector<CheckedFile> check(const std::vector<ScenarioFile>& files, const Changes& changes,
+                               const ForEach& for_each = in_turn);
 CheckedFile check(const ScenarioFile& file, const Changes& changes);
 
 /// The scenarios that `path` stands for: a file, the .json files under a folder, or a built-in scenario or folder.

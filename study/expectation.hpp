@@ -1,29 +1,16 @@
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "models/metrics.hpp"
+#include "study/formula.hpp"
 
 namespace jvmsim {
 
-/// A variant's metrics over a window of its run.
-struct Reading {
-    std::string variant;
-    Span window{0ns, never};
-
-    auto operator<=>(const Reading&) const = default;
-};
-
-/// A claim about metrics, such as `base.loader_blocked_s > 10 * native.loader_blocked_s`.
+/// A claim about metrics, such as `base.loader_blocked_s > 10 * native.loader_blocked_s`. A sum is a Formula.
 ///
-///     claim   = outcome ("==" | "!=") name | sum (comparison sum)+ | sum "within" percent "of" sum
-///     sum     = product (("+" | "-") product)*
-///     product = atom (("*" | "/") atom)*
-///     atom    = number unit? | (variant ".")? metric ("[" time ".." time "]")? | "(" sum ")" | "-" atom
+///     claim = outcome ("==" | "!=") name | sum (comparison sum)+ | sum "within" amount "of" sum
 class Expectation {
 public:
     /// Throws BadInput with the cause.
@@ -33,9 +20,11 @@ public:
         bool holds;
         /// The claim with its values filled in, or why it has none.
         std::string detail;
+        /// How far it is from holding: about the logarithm of the ratio between its sides. Zero if it holds.
+        double shortfall = 0;
     };
 
-    using Source = std::function<const Metrics&(const Reading&)>;
+    using Source = MetricSource;
 
     [[nodiscard]] Verdict evaluate(const Source& source) const;
 
@@ -47,15 +36,17 @@ public:
     }
 
 private:
-    class Parser;
-    struct Term;
+    void read_outcome(FormulaReader& reader);
+    void read_comparisons(FormulaReader& reader);
 
     std::string text_;
     std::vector<Reading> readings_;
-    std::vector<std::shared_ptr<const Term>> sides_;
+    std::vector<Formula> sides_;
     std::vector<std::string> comparisons_;
     std::optional<Outcome> outcome_;
+    /// Of `within`: a share of the right side, or else an amount.
     double tolerance_ = 0;
+    bool tolerance_is_share_ = true;
 };
 
 }  // namespace jvmsim

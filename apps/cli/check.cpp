@@ -3,9 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/command.hpp"
-#include "notebooks-export/json.hpp"
+#include "apps/native/parallel.hpp"
+#include "apps/native/this_machine.hpp"
+#include "notebooks-export/checks.hpp"
 #include "notebooks-export/junit.hpp"
-#include "notebooks-export/terminal.hpp"
 
 namespace jvmsim::cli {
 namespace {
@@ -15,12 +16,14 @@ public:
     About declare(Options& options) override {
         options.arguments("PATH", "Scenario files, folders of them, or built-in names", words_);
         options.text("--junit", "FILE", "Also write the result as JUnit XML", junit_);
+        options.flag("-q,--quiet", "List only the claims that fail", quiet_);
+        options.number("-j,--jobs", "How many runs at once (one for each CPU)", jobs_, 1, 1024);
         options.changes(changes_);
         return {"check", "Does every expectation hold?", "scenarios --junit report.xml"};
     }
 
     Exit run(bool json) override {
-        // Everything is read before anything runs, so that a typo in the last file costs no waiting.
+        if (!junit_.empty()) require_writable(junit_, true);
         std::vector<ScenarioFile> files;
         for (const std::string& path : words_) {
             const std::size_t before = files.size();
@@ -29,16 +32,15 @@ public:
             }
             if (files.size() == before) throw BadInput(fmt::format("{}: there is no \"expect\" to check here", path));
         }
-        std::vector<CheckedFile> results;
+        std::vector<CheckedFile> results = check(files, changes_, on_threads(jobs_.value_or(available_cpus())));
         bool all_hold = true;
-        for (const ScenarioFile& file : files) {
-            CheckedFile& result = results.emplace_back(check(file, changes_));
-            for (std::string& warning : result.warnings) warning.insert(0, file.name() + ": ");
+        for (CheckedFile& result : results) {
+            for (std::string& warning : result.warnings) warning.insert(0, result.name + ": ");
             warn(result.warnings);
             all_hold = all_hold && std::ranges::all_of(result.claims, &CheckedClaim::holds);
         }
         if (!junit_.empty()) write_file(junit_, junit_of(results));
-        json ? print(json_of_checks(results)) : print(text_of_checks(results));
+        json ? print(json_of_checks(results)) : print(text_of_checks(results, quiet_));
         return all_hold ? Exit::done : Exit::failed;
     }
 
@@ -46,6 +48,8 @@ private:
     std::vector<std::string> words_;
     std::string junit_;
     Changes changes_;
+    std::optional<int> jobs_;
+    bool quiet_ = false;
 };
 
 }  // namespace

@@ -27,6 +27,7 @@ std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> sweep_command();
 std::unique_ptr<Command> merge_command();
+std::unique_ptr<Command> tune_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> flags_command();
 std::unique_ptr<Command> inspect_command();

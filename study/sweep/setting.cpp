@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "models/flags/arguments.hpp"
+#include "models/flags/launch.hpp"
 #include "models/flags/real_flags.hpp"
 #include "models/spelling.hpp"
 
@@ -39,6 +39,13 @@ void choose_collector_at(JvmSpec& jvm, std::size_t level, CollectorKind collecto
     }
     jvm.flags.insert(jvm.flags.begin() + static_cast<std::ptrdiff_t>(level),
                      unlocked({fmt::format("-XX:+{}", names_of(collector).flag)}, jvm.jdk));
+}
+
+bool has_collector(JdkVersion jdk, CollectorKind collector) {
+    JvmSpec spec{.jdk = jdk, .flags = {}};
+    choose_collector_at(spec, 0, collector);
+    const Launch jvm = launch(spec);
+    return !jvm.refusal && jvm.collector == collector;
 }
 
 CollectorKind parse_collector(const std::string& name) {

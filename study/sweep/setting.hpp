@@ -27,6 +27,8 @@ std::vector<std::string> unlocked(std::vector<std::string> flags, JdkVersion jdk
 /// Makes `level` of the flags a new one that chooses the collector, in place of any choice before it.
 void choose_collector_at(JvmSpec& jvm, std::size_t level, CollectorKind collector);
 
+bool has_collector(JdkVersion jdk, CollectorKind collector);
+
 /// The collector with this name, in any case. Throws BadInput.
 CollectorKind parse_collector(const std::string& name);
 

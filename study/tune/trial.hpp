@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "models/scenario.hpp"
+#include "study/tune/goal.hpp"
+
+namespace jvmsim {
+
+/// One run, held against the goal.
+struct Trial {
+    /// From best to worst. `abandoned`: it did little but collect, or used up the work that it was allowed.
+    enum class Standing : std::uint8_t { meets, breaks_limit, died, abandoned, refused };
+
+    Standing standing = Standing::refused;
+    Metrics metrics{};
+    /// The goal's figure.
+    std::optional<double> value{};
+    /// For each limit, if the run survived.
+    std::vector<Expectation::Verdict> limits{};
+    /// Why it does not meet the goal, in a few words.
+    std::string fault{};
+    /// If it ran out of memory: what filled it.
+    std::string holder{};
+    /// How far it got.
+    Duration reached{};
+    /// The events that it took: a measure of its cost that is the same on every machine.
+    Count work = 0;
+    /// The causes of its pauses.
+    std::set<std::string, std::less<>> causes{};
+
+    [[nodiscard]] bool meets() const { return standing == Standing::meets; }
+    /// The committed heap and Metaspace at their peaks.
+    [[nodiscard]] double memory() const;
+};
+
+/// Runs settings of one scenario against a goal.
+class Examiner {
+public:
+    /// Runs the scenario as it stands, in full.
+    Examiner(Goal goal, const Scenario& before);
+
+    [[nodiscard]] const Goal& goal() const { return goal_; }
+    [[nodiscard]] const Trial& before() const { return before_; }
+    /// Adds to the goal. What is added may read only whole runs.
+    void extend_goal(const std::string& text);
+
+    /// A `length` below the duration runs only so long, and continues each total at the pace of its second half.
+    [[nodiscard]] Trial examine(Scenario scenario, Duration length, Count most_work = unlimited) const;
+
+private:
+    using Windows = std::map<Span, Metrics>;
+
+    Trial run(const Scenario& scenario, Count most_work, double most_overhead, Windows& windows) const;
+    void judge(Trial& trial, const Windows& windows) const;
+
+    Goal goal_;
+    Windows windows_before_;
+    Trial before_;
+};
+
+/// The scenario with its rates, and so its work, multiplied. Without a rate, the count is, or else the threads.
+Scenario under_load(Scenario scenario, double factor);
+
+}  // namespace jvmsim
