@@ -26,8 +26,7 @@ def record(name: str, scenario: Json, runs: int) -> Json:
         command = [PROGRAM, "verify", file.name, "--java", str(java), "--runs", str(runs), "--json"]
         done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     if done.returncode > 1:
-        print(f"{name} could not be run", file=sys.stderr)
-        return {}
+        sys.exit(f"{name} could not be run")
     answer = json.loads(done.stdout)
     measured = [{key: value for key, value in run.items() if value is not None} for run in answer["runs"]]
     return {"case": name, "scenario": scenario | {"baseline": answer["baseline"]}, "runs": measured}

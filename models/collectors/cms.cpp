@@ -101,7 +101,8 @@ void Cms::initial_mark() {
     explicit_request_ = expanded_for_allocation_ = false;
     marked_ = lifetimes;
     // The young generation is a root, dead objects and all.
-    classes.begin_marking(Coverage([this](const SpaceVisitor& visit) { visit(old); }));
+    classes.begin_marking(Coverage(settled_));
+    classes.cover_references(Coverage(old));
     end_pause(pause, vm.costs["cms_mark_base"] + young_scan_nanos(pause.workers));
     const Census live = old.live(marked_);
     work_concurrently(vm.costs["concurrent_base"] + vm.costs["concurrent_mark_per_object"] * live.objects);

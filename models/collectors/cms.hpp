@@ -22,6 +22,7 @@ private:
 
     [[nodiscard]] int scavengers() const override { return workers(); }
     [[nodiscard]] bool old_wants_collection(Bytes /*capacity_before*/) const override { return false; }
+    void before_scavenge() override { settled_ = old; }
     void after_scavenge(const Pause& pause) override;
     void before_full(Pause& pause) override;
     void after_direct_expansion() override { expanded_for_allocation_ = true; }
@@ -40,6 +41,9 @@ private:
 
     Phase phase_ = Phase::idle;
     Lifetimes marked_;
+    /// Old, before the last scavenge. A scavenge dirties each class whose mirror it moves, even into old, and the
+    /// remark takes dirty classes as roots. So only the loaders here can die.
+    Space settled_;
     Duration cycle_start_{};
     Duration last_scavenge_{};
     /// Preclean has seen eden nearly empty, so it can aim the remark midway between two scavenges.

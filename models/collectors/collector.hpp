@@ -18,6 +18,8 @@ public:
     virtual void scavenge(const Coverage& young, Bytes free_heap) = 0;
     /// Notes the covered loaders that nothing holds strongly. No others can die in this marking.
     virtual void begin_marking(const Coverage& coverage) = 0;
+    /// Changes which soft references this marking may clear.
+    virtual void cover_references(const Coverage& coverage) = 0;
     /// Clears soft references (all of them if `free_heap` is negative), unloads, and says how many classes went.
     virtual Count finish_marking(Bytes free_heap, bool unload) = 0;
     /// Gives the memory of unloaded classes back.

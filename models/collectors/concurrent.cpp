@@ -94,7 +94,7 @@ void ConcurrentCompactor::begin_cycle(const Cycle& cycle) {
     live_ = young.live(lifetimes);
     if (cycle.covers_old) {
         live_ += old.live(lifetimes);
-        classes.begin_marking(Coverage([this](const SpaceVisitor& visit) { visit(old); }));
+        classes.begin_marking(Coverage(old));
     }
     short_pause("Mark Start", true);
     const double class_nanos = cycle.covers_old ? vm.costs["concurrent_per_class"] * real(classes.usage().classes) : 0;

@@ -62,6 +62,7 @@ bool Serial::scavenge(std::string_view cause) {
         if (vm.jdk.logs_declined_scavenge) end_pause(pause, 0);
         return false;
     }
+    before_scavenge();
     const Census copied = copy_survivors(pause, survivor_capacity_).copied;
     tenuring_threshold = young.tenuring_threshold(scaled(survivor_capacity_, vm.flags.share("TargetSurvivorRatio")),
                                                   vm.flags.integer("MaxTenuringThreshold"));

@@ -24,6 +24,7 @@ protected:
     // What CMS does differently
     [[nodiscard]] virtual int scavengers() const { return 1; }
     [[nodiscard]] virtual bool old_wants_collection(Bytes capacity_before) const;
+    virtual void before_scavenge() {}
     virtual void after_scavenge(const Pause& /*pause*/) {}
     virtual void before_full(Pause& /*pause*/) {}
     virtual void after_direct_expansion() {}

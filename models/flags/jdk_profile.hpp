@@ -100,6 +100,10 @@ struct JdkProfile {
         bool resizes_at_remark = false;
         bool may_eat_reserve = false;
         bool marking_waits_for_mixed = false;
+        /// Metaspace asking for a cycle while one is running makes the next young pause start another.
+        bool metadata_request_lingers = true;
+        /// What the pause that starts a marking promotes is traced like the rest of old, and is not a root.
+        bool traces_promoted = true;
         int pauses_before_full = 2;
         /// Eden is kept so small that this multiple of its predicted survivors would fit in the free regions.
         double to_space_margin = 1;

@@ -17,6 +17,7 @@ public:
     Coverage() = default;
     /// The spaces that `spaces` visits.
     explicit Coverage(Spaces spaces) : spaces_(std::move(spaces)) {}
+    explicit Coverage(const Space& space) : spaces_([&space](const SpaceVisitor& visit) { visit(space); }) {}
 
     /// The covered bytes of one source.
     [[nodiscard]] RangeSet of(SourceId source) const {

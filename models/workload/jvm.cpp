@@ -101,8 +101,10 @@ void Jvm::scavenge(const Coverage& young, Bytes free_heap) {
     process_soft_references(covered_by_scavenge_, free_heap);
 }
 
+void Jvm::cover_references(const Coverage& coverage) { note_covered(coverage, covered_by_marking_); }
+
 void Jvm::begin_marking(const Coverage& coverage) {
-    note_covered(coverage, covered_by_marking_);
+    cover_references(coverage);
     loaders_.begin_marking(coverage);
     marking_covers_baseline_ = coverage.of(baseline_.source).size_within(soft_baseline().bytes) > 0;
 }

@@ -43,6 +43,7 @@ public:
 private:
     void scavenge(const Coverage& young, Bytes free_heap) override;
     void begin_marking(const Coverage& coverage) override;
+    void cover_references(const Coverage& coverage) override;
     Count finish_marking(Bytes free_heap, bool unload) override;
     void purge() override;
     void resize_metaspace() override { metaspace_.resize(); }

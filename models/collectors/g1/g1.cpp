@@ -117,6 +117,8 @@ void G1::evacuate(std::string_view cause) {
     const Count humongous_before = humongous_.regions();
 
     classes.scavenge(young_.coverage(), free_heap());
+    // This pause marks every loader that it copies, so a loader can die only if it is old already.
+    if (starts_marking) classes.begin_marking(old_.coverage());
     const Bytes eden_survivors = young_.eden().live(lifetimes).bytes;
     // The oldest region of the first eden is the one that start-up filled.
     const double oldest_share =

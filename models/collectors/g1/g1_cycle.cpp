@@ -16,10 +16,8 @@ Count G1::least_per_mixed(Count candidates) const {
 
 bool G1::request_unloading_cycle(std::string_view cause) {
     if (!vm.flags.on("ClassUnloadingWithConcurrentMark") || !vm.flags.on("ClassUnloading")) return false;
-    if (cycle_ == Cycle::none) {
-        marking_requested_ = true;
-        evacuate(cause);
-    }
+    if (cycle_ == Cycle::none || vm.jdk.g1.metadata_request_lingers) marking_requested_ = true;
+    if (cycle_ == Cycle::none) evacuate(cause);
     return true;
 }
 
@@ -43,8 +41,7 @@ void G1::begin_marking(std::string_view cause) {
     trigger_.marking_began(mutator_clock());
     marked_ = lifetimes;
     old_.begin_marking();
-    // Survivors are roots, so a loader can die only once it is old.
-    classes.begin_marking(old_.coverage());
+    if (vm.jdk.g1.traces_promoted) classes.cover_references(old_.coverage());
     const double objects = old_.live(lifetimes).objects + young_.live(lifetimes).objects;
     work_concurrently(vm.costs["concurrent_base"] + vm.costs["concurrent_mark_per_object"] * objects +
                       vm.costs["concurrent_per_class"] * real(classes.usage().classes));
