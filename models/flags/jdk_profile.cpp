@@ -90,6 +90,7 @@ void jdk17(JdkProfile& jdk) {
     jdk.inflation_race = false;
     jdk.lambdas_stay_loaded = true;
     jdk.g1.prunes_candidates = true;
+    jdk.g1.skips_dense_regions = true;
     jdk.g1.metadata_request_lingers = false;
     jdk.g1.traces_promoted = false;
     jdk.g1.undoes_needless_marking = true;

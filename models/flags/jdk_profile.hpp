@@ -92,6 +92,7 @@ struct JdkProfile {
         bool eager_reclaim = false;
         bool frees_at_remark = false;
         bool parallel_full_gc = false;
+        bool skips_dense_regions = false;
         bool scaled_expansion = false;
         bool prunes_candidates = false;
         bool keeps_some_candidates = false;

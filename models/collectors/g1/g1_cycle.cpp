@@ -112,11 +112,14 @@ void G1::collect_fully(std::string_view cause, bool clear_soft_references) {
 
     const Count unloaded = unload_everywhere(clear_soft_references);
     Space all;
-    old_.move_all_to(all);
+    // A region that is almost all live is not worth moving, and keeps its garbage until the last resort.
+    const bool skips = vm.jdk.g1.skips_dense_regions && !clear_soft_references;
+    old_.move_sparse_to(all, lifetimes, skips ? scaled(region_size_, 0.95) : unlimited);
     young_.move_all_to(all);
     eden_waste_ = survivor_waste_ = 0;
-    const Census live = all.sweep(lifetimes);
+    all.sweep(lifetimes);
     old_.fill(all);
+    const Census live = old_.live(lifetimes);
     old_.close_region();
     humongous_.free_dead(lifetimes);
     note_free_heap();

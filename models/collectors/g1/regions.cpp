@@ -27,11 +27,15 @@ void OldRegions::fill(Space& objects) {
     }
 }
 
-void OldRegions::move_all_to(Space& other) {
+void OldRegions::move_sparse_to(Space& other, const Lifetimes& lifetimes, Bytes dense) {
     abandon_candidates();
-    for (Region& region : regions_) region.objects.move_all_to(other);
-    regions_.clear();
-    used_ = 0;
+    for (Region& region : regions_) {
+        region.marked = -1;
+        if (region.objects.live(lifetimes).bytes > dense) continue;
+        used_ -= region.objects.used();
+        region.objects.move_all_to(other);
+    }
+    std::erase_if(regions_, [](const Region& region) { return region.objects.used() == 0; });
     open_ = false;
 }
 

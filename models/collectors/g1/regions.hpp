@@ -21,7 +21,8 @@ public:
     /// Empties `objects` into regions.
     void fill(Space& objects);
     void close_region() { open_ = false; }
-    void move_all_to(Space& other);
+    /// Gives up the contents of every region but those with more than `dense` live bytes.
+    void move_sparse_to(Space& other, const Lifetimes& lifetimes, Bytes dense);
 
     /// Regions that exist now are judged by this marking; all in later ones counts as live.
     void begin_marking();
