@@ -18,14 +18,18 @@ async function report(t, ...words) {
 const panel = (page, name) => page.locator(`[data-panel="${name}"]`);
 const titles = (page) => page.locator(".panel h2").allTextContents();
 
-/** The labels of one axis of each chart. Vega draws the grid first, then x, then y. */
+/** The labels of one axis of each chart, sorted. Vega draws the grid first, then x, then y. */
 const axes = (scope, axis) =>
-  scope
-    .locator("figure")
-    .evaluateAll(
-      (figures, which) => figures.map((figure) => figure.querySelectorAll(".role-axis-label")[which].textContent),
-      axis === "x" ? 0 : 1,
-    );
+  scope.locator("figure").evaluateAll(
+    (figures, which) =>
+      figures.map((figure) =>
+        [...figure.querySelectorAll(".role-axis-label")[which].children]
+          .map((label) => label.textContent)
+          .sort()
+          .join(),
+      ),
+    axis === "x" ? 0 : 1,
+  );
 
 /** Where a share of the time axis is on the screen. */
 async function pointOn(page, name, share) {
@@ -165,7 +169,7 @@ test("a month of many variants stays under 5 MB, and keeps each one's peaks", as
     assert.equal(Math.max(...series.heap_used.values), metrics.heap_peak_used);
     assert.equal(Math.max(...series.metaspace_committed.values), metrics.metaspace_peak_committed);
     const pauses = moments
-      .filter(({ kind }) => kind !== "mark")
+      .filter(({ kind }) => kind === "young" || kind === "full")
       .flatMap(({ kept }) => kept.map(([, length]) => length));
     assert.ok(Math.abs(Math.max(...pauses) / metrics.pause_max_s - 1) < 1e-4);
   }
@@ -177,7 +181,7 @@ test("the one long pause of a long log is in its chart", async (t) => {
   const { page, size, data } = await report(t, "inspect", "gc.log");
   assert.ok(size < limit, `${size} bytes`);
   assert.equal(Math.max(...data.timelines[0].series.heap_used.values), 920_000 * 1024);
-  assert.equal(await panel(page, "pauses").locator(".mark-text text").textContent(), "765 ms");
+  assert.equal(await panel(page, "pauses").locator(".mark-text.role-mark text").textContent(), "765 ms");
   assert.deepEqual(await titles(page), ["Heap by generation", "Pauses by cause"]);
 });
 

@@ -129,6 +129,7 @@ TEST_CASE("the series of a month are bounded, and have the run's peaks and total
     CHECK(total_of(series, "iterations_per_s") == near(figure(metrics, "iterations"), 1e-6));
     Duration longest{};
     for (const Moments::Group& group : series.moments()) {
+        if (group.kind > Moments::Kind::phase) continue;
         for (const Moments::Moment& moment : group.kept) longest = std::max(longest, moment.when.length());
     }
     CHECK(seconds(longest) == figure(metrics, "pause_max_s"));

@@ -36,7 +36,7 @@ def jvmsim(*words):
         print(done.stderr + done.stdout, end="")
         display(Image(picture.read_bytes()))
         rows = table.read_text(encoding="utf-8")
-    display({"text/plain": "\n".join(rows.split("\n")[:6]) + "\n...", "text/csv": rows}, raw=True)
+    display({"text/plain": "".join(list(io.StringIO(rows))[:6]) + "...", "text/csv": rows}, raw=True)
     return pd.read_csv(io.StringIO(rows)))";
 
 /// Text that Markdown, HTML and MathJax all leave as it is.

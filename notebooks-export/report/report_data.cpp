@@ -6,11 +6,13 @@
 
 #include "notebooks-export/csv.hpp"
 #include "notebooks-export/report/report.hpp"
+#include "sim/overloaded.hpp"
 
 namespace jvmsim {
 namespace {
 
-constexpr std::array<std::string_view, 7> kind_names{"young", "mixed", "full", "phase", "stall", "mark", "error"};
+constexpr std::array<std::string_view, 9> kind_names{"young", "mixed", "full",    "phase", "stall",
+                                                     "mark",  "error", "blocked", "unload"};
 constexpr std::array<std::string_view, 6> topic_names{"heap", "metaspace", "pauses", "threads", "latency", "process"};
 
 /// Digits that no chart can show would be most of a report's size.
@@ -38,10 +40,13 @@ Json json_of(const Series::Column& column) {
             {"values", std::move(values)}};
 }
 
-/// Where a moment stands on its chart: a pause's length, or the mark's new value.
+/// Where a moment stands on its chart: a pause's length, the mark's new value, or how many threads or classes.
 double height_of(const Moments::Moment& moment) {
-    const auto* const move = std::get_if<MarkMoved>(&moment.event);
-    return move != nullptr ? real(move->to) : seconds(moment.when.length());
+    return std::visit(Overloaded{[](const MarkMoved& move) { return real(move.to); },
+                                 [](const ThreadsBlocked& blocked) { return real(blocked.peak); },
+                                 [](const ClassesUnloaded& unloaded) { return real(unloaded.classes); },
+                                 [&](const auto&) { return seconds(moment.when.length()); }},
+                      moment.event);
 }
 
 Json json_of(const Moments::Group& group, const Launch* jvm) {
@@ -50,6 +55,7 @@ Json json_of(const Moments::Group& group, const Launch* jvm) {
         (void)jvm;
         kept.push_back({compact(rounded_time(seconds(moment.when.from))), compact(rounded_value(height_of(moment))),
                         moment.events, ""});
+        if (group.kind == Moments::Kind::blocked) kept.back().push_back(rounded_time(seconds(moment.when.to)));
     }
     return {{"kind", kind_names[static_cast<std::size_t>(group.kind)]},
             {"cause", group.cause},
@@ -104,6 +110,8 @@ void add_rows(const Report::Timeline& timeline, std::string& text) {
         }
     }
     for (const Moments::Group& group : timeline.series->moments()) {
+        // These two have series of their own.
+        if (group.kind == Moments::Kind::blocked || group.kind == Moments::Kind::unload) continue;
         const std::string_view kind = kind_names[static_cast<std::size_t>(group.kind)];
         const std::string name = group.kind <= Moments::Kind::phase   ? fmt::format("pause_{}_s", kind)
                                  : group.kind == Moments::Kind::stall ? "stall_s"

@@ -153,7 +153,9 @@ Json SweepCharts::json_of_charts(const SweepResult& result) const {
     }
     for (const std::size_t row : figures) {
         const MetricSpec& metric = metric_table[watched_metrics[row].metric.row];
-        charts["figures"].push_back({{"label", metric.label}, {"unit", units[static_cast<std::size_t>(metric.unit)]}});
+        const bool is_life = watched_metrics[row].metric.row == Metric("elapsed_s").row;
+        charts["figures"].push_back({{"label", is_life ? "how long the run lasts" : metric.label},
+                                     {"unit", units[static_cast<std::size_t>(metric.unit)]}});
     }
     if (axes.size() > 1 && cells_.contains(std::minmax(axes[0], axes[1]))) {
         // Numbers run across the page, and so does the longer of two such axes.

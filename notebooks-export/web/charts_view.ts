@@ -39,7 +39,7 @@ export class ChartsView {
       button("→", "Later", () => this.move(1, 0.4)),
       button("All", "Show the whole run", () => this.zoom()),
     ];
-    const hint = element("span", "note", "Drag to zoom. Click a pause or a step of the mark to ask why.");
+    const hint = element("span", "note", "Drag to zoom. Click a pause, a step of the mark or a queue to ask why.");
     this.toolbar.append(this.range, element("span", "buttons", ...buttons), this.choices, hint);
     new ResizeObserver(() => {
       if (this.report && this.root.clientWidth !== this.drawnWidth) void this.redraw();

@@ -12,10 +12,10 @@ export interface Series {
   values: number[];
 }
 
-export type MomentKind = "young" | "mixed" | "full" | "phase" | "stall" | "mark" | "error";
+export type MomentKind = "young" | "mixed" | "full" | "phase" | "stall" | "mark" | "error" | "blocked" | "unload";
 
-/** `height` is a pause's length or the mark's new value. It stands for `events` like it, of which it is the largest. */
-export type Moment = [time: number, height: number, events: number, explanation: string];
+/** `height` is a pause's length, the mark's new value or a count. It is the largest of `events` like it. */
+export type Moment = [time: number, height: number, events: number, explanation: string, until?: number];
 
 export interface MomentGroup {
   kind: MomentKind;

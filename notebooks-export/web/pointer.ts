@@ -2,7 +2,7 @@
 
 import { bottomOf, padding } from "./chart.ts";
 import { button, element } from "./dom.ts";
-import type { Moment, MomentGroup, Timeline, Window } from "./model.ts";
+import type { Moment, MomentGroup, MomentKind, Timeline, Window } from "./model.ts";
 import { valueAt } from "./outline.ts";
 import { keyElement, type ChartView } from "./panel_view.ts";
 import { clock, format } from "./scales.ts";
@@ -25,8 +25,12 @@ const tooltip = (): HTMLElement =>
   document.querySelector(".tooltip") ?? document.body.appendChild(element("div", "tooltip"));
 
 function headline({ group, moment: [time, height] }: Found): string {
-  const figure =
-    group.kind === "mark" ? ` to ${format(height, "bytes")}` : height > 0 ? `, ${format(height, "seconds")}` : "";
+  const figures: Partial<Record<MomentKind, string>> = {
+    mark: ` to ${format(height, "bytes")}`,
+    blocked: `: ${format(height, "count")}`,
+    unload: `: ${format(height, "count")}`,
+  };
+  const figure = figures[group.kind] ?? (height > 0 ? `, ${format(height, "seconds")}` : "");
   return `${labelOf(group)}${figure}, at ${clock(time, 1e-3)}`;
 }
 
@@ -96,7 +100,8 @@ export class Pointer {
       const rank = subject?.explains?.indexOf(group.kind) ?? -1;
       for (const moment of rank < 0 ? [] : group.kept) {
         const above = subject?.draws && yOf ? yOf(moment[1]) - y : rank / 2;
-        const distance = Math.hypot((moment[0] - time) / perPixel, above);
+        const [from, , , , until = from] = moment;
+        const distance = Math.hypot(Math.max(from - time, time - until, 0) / perPixel, above);
         if (distance < least) [least, found] = [distance, { group, moment }];
       }
     }

@@ -72,16 +72,17 @@ function multiples(step: number, from: number, to: number): number[] {
 
 const clockSteps = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
 
+const clockStep = (least: number): number =>
+  least < 0.5
+    ? roundStep(least)
+    : (clockSteps.find((each) => each >= least) ?? 86400 * roundStep(Math.max(least / 86400, 1)));
+
 export function timeScale(domain: Window, pixels: number): Scale {
   const [from, to] = domain;
   let scale: Scale = { type: "linear", domain, ticks: [], labels: [] };
   // Labels grow longer as the window narrows, so the ticks are thinned until they fit.
   for (let room = 60; room < 400; room *= 1.4) {
-    const least = ((to - from) * room) / Math.max(pixels, 100);
-    const step =
-      least < 0.5
-        ? roundStep(least)
-        : (clockSteps.find((each) => each >= least) ?? 86400 * roundStep(Math.max(least / 86400, 1)));
+    const step = clockStep(((to - from) * room) / Math.max(pixels, 100));
     const ticks = multiples(step, from, to);
     scale = { ...scale, ticks, labels: ticks.map((tick) => clock(tick, step)) };
     if (scale.labels.every((label) => label.length * 7 + 24 < (step / (to - from)) * pixels)) break;
@@ -92,7 +93,7 @@ export function timeScale(domain: Window, pixels: number): Scale {
 /** From zero to a little above `most`. */
 export function linearScale(most: number, unit: Unit): Scale {
   const top = unit === "share" && most > 0.9 ? 1.04 : (most || 1) * 1.1;
-  let step = roundStep(top / 5.5);
+  let step = (unit === "seconds" ? clockStep : roundStep)(top / 5.5);
   if (unit === "bytes") {
     const size = sizeUnits.find(([each]) => top >= 2 * each)?.[0] ?? 1;
     step = size * roundStep(top / size / 6);

@@ -12,7 +12,7 @@ export interface Track {
 }
 
 export interface Subject {
-  id: Topic | "overhead" | "classes";
+  id: Topic | "overhead" | "classes" | "turnover";
   title: string;
   unit: Unit;
   /** Its axis turns logarithmic if the values span much. */
@@ -72,7 +72,28 @@ function metaspace(timelines: Timeline[]): Subject {
   };
 }
 
-const others: Subject[] = [
+/** Where far more classes come and go than stay, one axis would flatten those that stay. */
+function classes(timelines: Timeline[]): Subject[] {
+  const inMemory: Track = { series: "classes", label: "in memory", style: { color: ink.sky } };
+  const totals: Track[] = [
+    { series: "classes_loaded", label: "loaded since the start", style: line(ink.navy) },
+    { series: "classes_unloaded", label: "unloaded", style: line(ink.red, 2.5, [8, 4]) },
+  ];
+  const both: Subject = {
+    id: "classes",
+    title: "Classes",
+    unit: "count",
+    tracks: [inMemory, ...totals],
+    explains: ["unload"],
+  };
+  if (peakOf(timelines, "classes_loaded") < 4 * peakOf(timelines, "classes")) return [both];
+  return [
+    { ...both, tracks: [inMemory] },
+    { ...both, id: "turnover", title: "Classes loaded and unloaded", tracks: totals },
+  ];
+}
+
+const pauseSubjects: Subject[] = [
   { id: "pauses", title: "Pauses by cause", unit: "seconds", wide: true, tracks: [], draws: pauses, explains: pauses },
   {
     id: "overhead",
@@ -81,16 +102,9 @@ const others: Subject[] = [
     tracks: [{ series: "gc_overhead", label: "share of the time", style: { color: "#f0c36d" } }],
     explains: pauses,
   },
-  {
-    id: "classes",
-    title: "Classes",
-    unit: "count",
-    tracks: [
-      { series: "classes", label: "in memory", style: { color: ink.sky } },
-      { series: "classes_loaded", label: "loaded since the start", style: line(ink.navy) },
-      { series: "classes_unloaded", label: "unloaded", style: line(ink.red, 2.5, [8, 4]) },
-    ],
-  },
+];
+
+const processSubjects: Subject[] = [
   {
     id: "threads",
     title: "Threads",
@@ -102,6 +116,7 @@ const others: Subject[] = [
       { series: "threads_blocked_peak", label: "blocked, at most", style: line(ink.red, 1.5, [5, 3]) },
       { series: "threads_running", label: "running, on average", style: line(ink.navy) },
     ],
+    explains: ["blocked"],
   },
   {
     id: "latency",
@@ -139,14 +154,20 @@ export function subjectsOf({ timelines, topic }: Report): Subject[] {
       return peakOf(timelines, "threads_blocked") > 0;
     return subject.tracks.some((track) => peakOf(timelines, track.series) > 0);
   };
-  const all = [heap(timelines), metaspace(timelines), ...others].filter(matters);
+  const all = [
+    heap(timelines),
+    metaspace(timelines),
+    ...pauseSubjects,
+    ...classes(timelines),
+    ...processSubjects,
+  ].filter(matters);
   const leads = (subject: Subject): boolean =>
     subject.id === topic || (topic === "threads" && subject.id === "latency");
   return [...all.filter(leads), ...all.filter((subject) => !leads(subject))];
 }
 
 function isOftenPaused({ moments, from, to }: Timeline): boolean {
-  return moments.reduce((sum, group) => sum + group.total, 0) > 0.02 * (to - from);
+  return moments.reduce((sum, { kind, total }) => sum + (pauses.includes(kind) ? total : 0), 0) > 0.02 * (to - from);
 }
 
 function nearsItsLimit(timeline: Timeline): boolean {
@@ -162,6 +183,8 @@ const kindNames: Record<MomentKind, string> = {
   stall: "Allocation stall",
   mark: "The high-water mark moves",
   error: "OutOfMemoryError",
+  blocked: "Threads wait for a loader's lock",
+  unload: "Classes are unloaded",
 };
 
 export function labelOf({ kind, cause }: MomentGroup): string {

@@ -56,7 +56,7 @@ function addCurve(plot: Plot, cells: Cell[], place: number, figure: number, styl
   if (joined) plot.marks.push(...stretches.map((vertices) => ({ style: { color: style.color, width: 2 }, vertices })));
   if (cells.length <= 50 || !joined) plot.marks.push({ style, vertices: stretches.flat() });
   plot.marks.push({
-    style: { ...errorStyle, size: 80 },
+    style: { ...errorStyle, color: style.color, size: 80 },
     vertices: cells.filter((cell) => cell.failed === cell.runs).map(vertexOf),
   });
 }

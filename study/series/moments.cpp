@@ -38,6 +38,7 @@ void Moments::add(Kind kind, std::string_view cause, Span when, const Event& eve
         ++last.events;
     }
     if (auto* pause = std::get_if<Pause>(&group.kept.back().event)) pause->cause = group.cause;
+    if (auto* blocked = std::get_if<ThreadsBlocked>(&group.kept.back().event)) blocked->loader = group.cause;
     if (size_ > limit_) thin();
 }
 

@@ -8,13 +8,13 @@
 
 namespace jvmsim {
 
-/// Single events that a chart marks and a reader may ask about: pauses, moves of the high-water mark, errors.
+/// Single events that a chart marks and a reader may ask about: pauses, moves of the mark, errors, queues.
 ///
 /// They are grouped by kind and cause. Past the limit, the largest group keeps only the weightiest event of each
 /// bucket of time. So a rare Full GC stays among a million young collections, and so does the longest of those.
 class Moments {
 public:
-    enum class Kind : std::uint8_t { young, mixed, full, phase, stall, mark, error };
+    enum class Kind : std::uint8_t { young, mixed, full, phase, stall, mark, error, blocked, unload };
 
     struct Moment {
         Span when;
@@ -25,7 +25,7 @@ public:
     };
     struct Group {
         Kind kind;
-        /// What a kept pause's `cause` points to, so it outlives the scenario or the log.
+        /// What a kept event's `cause` or `loader` points to, so it outlives the scenario or the log.
         std::string cause;
         Duration first{};
         Duration bucket{};

@@ -66,12 +66,16 @@ void Series::on(Span when, const Event& event) {
             [&](const ClassesUnloaded& unloaded) {
                 levels_[classes_unloaded].move(when, levels_[classes_unloaded].last() + unloaded.classes);
                 note(when, unloaded.metaspace);
+                if (unloaded.classes > 0) moments_.add(Moments::Kind::unload, "", when, event, unloaded.classes);
             },
             [&](const MarkMoved& move) {
                 levels_[high_water_mark].move({when.to, when.to}, move.to);
                 moments_.add(Moments::Kind::mark, "", when, event, std::abs(move.to - move.from));
             },
-            [&](const ThreadsBlocked& blocked) { slices_.add(when, blocked); },
+            [&](const ThreadsBlocked& blocked) {
+                slices_.add(when, blocked);
+                if (blocked.peak > 0) moments_.add(Moments::Kind::blocked, blocked.loader, when, event, blocked.peak);
+            },
             [&](const IterationsFinished& batch) { slices_.add(when, batch); },
             [&](const CpuUsed& cpu) { slices_.add(when, &Slices::Slice::on_cpu, seconds(cpu.time)); },
             [&](const ProcessSize& process) {
