@@ -3,9 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <sstream>
 
 namespace jvmsim {
+
+std::string pasteable(const std::vector<std::string>& words) {
+    std::vector<std::string> quoted;
+    for (const std::string& word : words) {
+        const bool is_plain = !word.empty() && word.find_first_of(" \t\n\"'`$\\;&|<>()*?[]{}#!~") == std::string::npos;
+        quoted.push_back(is_plain ? word : "'" + boost::replace_all_copy(word, "'", "'\\''") + "'");
+    }
+    return fmt::format("{}", fmt::join(quoted, " "));
+}
 
 std::string printable(std::string text) {
     std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, ' ');

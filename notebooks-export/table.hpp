@@ -16,4 +16,7 @@ std::string wrap(const std::string& text, std::size_t indent);
 /// Users' text without the control characters that a terminal would obey.
 std::string printable(std::string text);
 
+/// Words for a shell, which would otherwise split or expand what they hold.
+std::string pasteable(const std::vector<std::string>& words);
+
 }  // namespace jvmsim

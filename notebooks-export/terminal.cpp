@@ -79,7 +79,8 @@ std::string flags_of(const Run& run, const Run& base) {
     if (run.scenario.jvm.jdk != base.scenario.jvm.jdk) words.push_back("JDK " + to_string(run.scenario.jvm.jdk));
     for (std::size_t level = 1; level < run.scenario.jvm.flags.size(); ++level) {
         const std::vector<std::string>& flags = run.scenario.jvm.flags[level];
-        if (flags != base.scenario.jvm.flags[level]) words.insert(words.end(), flags.begin(), flags.end());
+        if (level >= base.scenario.jvm.flags.size() || flags != base.scenario.jvm.flags[level])
+            words.insert(words.end(), flags.begin(), flags.end());
     }
     return fmt::format("{}", fmt::join(words, " "));
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
 #include "notebooks-export/json.hpp"
@@ -45,27 +44,8 @@ std::string listed(const std::vector<std::string>& changes) {
     return changes.empty() ? "the flags as they are" : fmt::format("{}", fmt::join(changes, " "));
 }
 
-/// For a shell, which would otherwise split or expand what the scenario's own flags hold.
-std::string pasteable(const std::vector<std::string>& flags) {
-    std::vector<std::string> words;
-    for (const std::string& flag : flags) {
-        const bool is_plain = flag.find_first_of(" \t\n\"'`$\\;&|<>()*?[]{}#!~") == std::string::npos;
-        words.push_back(is_plain ? flag : "'" + boost::replace_all_copy(flag, "'", "'\\''") + "'");
-    }
-    return fmt::format("{}", fmt::join(words, " "));
-}
-
 std::string holder_of(const Trial& trial) {
     return trial.holder.empty() ? "" : fmt::format(" What fills the memory: {}.", trial.holder);
-}
-
-std::string margin_of(const TuneResult& result) {
-    if (result.margin_fault.empty())
-        return fmt::format("It still meets the limits with {:.0f}% more load, the most that was tried.",
-                           result.margin * 100);
-    if (result.margin == 0) return fmt::format("None: with a little more load, {}.", result.margin_fault);
-    return fmt::format("It meets the limits with {:.0f}% more load. Beyond that, {}.", result.margin * 100,
-                       result.margin_fault);
 }
 
 Json json_of(const Candidate& candidate) {
@@ -165,13 +145,38 @@ std::vector<std::string> trade_offs_of(const TuneResult& result) {
     return lines;
 }
 
+std::string goal_of(const TuneResult& result) {
+    const Duration duration = result.scenario_before.duration;
+    return fmt::format("Goal: {}, with no OutOfMemoryError{}", result.goal.text(),
+                       duration < never ? " in " + format_time(duration) : "");
+}
+
+std::string margin_of(const TuneResult& result) {
+    if (result.margin_fault.empty())
+        return fmt::format("It still meets the limits with {:.0f}% more load, the most that was tried.",
+                           result.margin * 100);
+    if (result.margin == 0) return fmt::format("None: with a little more load, {}.", result.margin_fault);
+    return fmt::format("It meets the limits with {:.0f}% more load. Beyond that, {}.", result.margin * 100,
+                       result.margin_fault);
+}
+
+std::string method_of(const TuneResult& result) {
+    const std::string length =
+        result.searched < result.scenario_before.duration
+            ? fmt::format(
+                  " The search, the margin and the other settings are from runs of {}; before and after ran in full.",
+                  format_time(result.searched))
+            : "";
+    return fmt::format("{} over {}.{}", format_count(result.runs, "run", "runs"), fmt::join(result.knobs, ", "),
+                       length);
+}
+
 std::string text_of_tuning(const TuneResult& result) {
     const Scenario& scenario = result.scenario_before;
     const Trial& after = result.after.trial;
-    std::string text = fmt::format(
-        "{}{}\nGoal: {}, with no OutOfMemoryError{}\n\n{}\n", scenario.title.empty() ? "" : scenario.title + "\n",
-        describe_jvm(scenario.jvm, launch(scenario.jvm)), result.goal.text(),
-        scenario.duration < never ? " in " + format_time(scenario.duration) : "", wrap(finding_of(result), 0));
+    std::string text =
+        fmt::format("{}{}\n{}\n\n{}\n", scenario.title.empty() ? "" : scenario.title + "\n",
+                    describe_jvm(scenario.jvm, launch(scenario.jvm)), goal_of(result), wrap(finding_of(result), 0));
     if (result.met() && !result.after.changes.empty())
         text += fmt::format("\nAll flags, to paste\n  {}\n", pasteable(result.flags));
     text += "\n" + format_table(table_of_tuning(result));
@@ -184,15 +189,7 @@ std::string text_of_tuning(const TuneResult& result) {
     const std::vector<std::string> trade_offs = trade_offs_of(result);
     if (!trade_offs.empty()) text += "\nTrade-offs\n";
     for (const std::string& line : trade_offs) text += fmt::format("  {}\n", wrap(line, 4));
-    const std::string length =
-        result.searched < scenario.duration
-            ? fmt::format(
-                  " The search, the margin and the other settings are from runs of {}; before and after ran in full.",
-                  format_time(result.searched))
-            : "";
-    return text + fmt::format("\n{}\n", wrap(fmt::format("{} over {}.{}", format_count(result.runs, "run", "runs"),
-                                                         fmt::join(result.knobs, ", "), length),
-                                             0));
+    return text + fmt::format("\n{}\n", wrap(method_of(result), 0));
 }
 
 Json json_of_tuning(const TuneResult& result) {

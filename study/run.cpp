@@ -38,17 +38,21 @@ std::optional<Bytes> metadata_limit(const Launch& jvm) {
     return limit < unlimited / 2 ? std::optional(limit) : std::nullopt;
 }
 
-Run run_scenario(const ScenarioFile& file, const Changes& changes, int runs, std::vector<Observer*> observers) {
-    Scenario scenario = file.scenario(changes);
+Run run_scenario(std::string name, Scenario scenario, std::vector<Observer*> observers) {
     Story story;
     Diagnosis diagnosis;
     observers.insert(observers.end(), {&story, &diagnosis});
     const Metrics metrics = simulate(scenario, std::move(observers));
-    Run run{changes.variant, {}, launch(scenario.jvm), metrics, story.lines(), std::nullopt};
+    Run run{std::move(name), {}, launch(scenario.jvm), metrics, story.lines(), std::nullopt};
     if (!run.jvm.refusal)
         run.findings = diagnosis.findings(run.jvm.flags.integer("MaxHeapSize"), metadata_limit(run.jvm));
-    if (runs > 1) run.spread = spread_of(scenario, metrics, runs);
     run.scenario = std::move(scenario);
+    return run;
+}
+
+Run run_scenario(const ScenarioFile& file, const Changes& changes, int runs, std::vector<Observer*> observers) {
+    Run run = run_scenario(changes.variant, file.scenario(changes), std::move(observers));
+    if (runs > 1) run.spread = spread_of(run.scenario, run.metrics, runs);
     return run;
 }
 

@@ -32,6 +32,8 @@ struct Run {
     std::vector<Diagnosis::Finding> findings{};
 };
 
+Run run_scenario(std::string name, Scenario scenario, std::vector<Observer*> observers);
+
 /// `runs` above 1 adds that many runs in all, with other seeds and with timing noise, for a range.
 Run run_scenario(const ScenarioFile& file, const Changes& changes, int runs = 1, std::vector<Observer*> observers = {});
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/replace.hpp>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -49,14 +48,6 @@ std::vector<std::string> question_in(const std::vector<std::string>& typed) {
     return words;
 }
 
-std::string for_shell(const std::string& word) {
-    const auto is_plain = [](unsigned char c) {
-        return std::isalnum(c) != 0 || std::string_view("-+_=:,./%@").find(static_cast<char>(c)) != std::string::npos;
-    };
-    if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-    return "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
-}
-
 }  // namespace
 
 void Exports::declare(Options& options, bool with_csv) {
@@ -91,8 +82,7 @@ std::vector<Observer*> Exports::record(std::size_t runs) {
 
 void Exports::write(Report report, Call call) const {
     call.words = question_in(typed_);
-    report.command = "jvmsim";
-    for (const std::string& word : call.words) report.command += " " + for_shell(word);
+    report.command = "jvmsim " + pasteable(call.words);
     if (call.csv.empty() && (!csv_.empty() || !notebook_.empty())) call.csv = csv_of(report);
     if (!csv_.empty()) write_file(csv_, call.csv);
     if (!html_.empty()) write_file(html_, html_of(report));

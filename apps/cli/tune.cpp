@@ -1,8 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/command.hpp"
+#include "apps/cli/exports.hpp"
 #include "apps/native/parallel.hpp"
 #include "apps/native/this_machine.hpp"
+#include "notebooks-export/report/tuning_report.hpp"
 #include "notebooks-export/tuning.hpp"
 #include "study/claims.hpp"
 #include "study/quantities.hpp"
@@ -31,10 +33,12 @@ public:
                        });
         options.number("--max-runs", "About how many runs the search may take (400)", most_runs_, 40, 100'000);
         options.number("-j,--jobs", "How many runs at once (one for each CPU)", jobs_, 1, 1024);
+        exports_.declare(options);
         return {"tune", "Which flags meet my goal?", "service --goal \"least memory with p99 under 50 ms\""};
     }
 
     Exit run(bool json) override {
+        exports_.check();
         const ScenarioFile file = ScenarioFile::open(scenario_);
         read_expectations(file);
         options_.most_runs = most_runs_;
@@ -43,6 +47,11 @@ public:
         const TuneResult result = tune(file, changes_, options_);
         show_progress("");
         warn(warnings_about(result.scenario_before.jvm, launch(result.scenario_before.jvm)));
+        if (exports_.wanted()) {
+            const std::vector<Run> runs = runs_of(result, [&](std::size_t count) { return exports_.record(count); });
+            exports_.write(report_of(file, result, runs, exports_.series()),
+                           {scenario_, &file.json(), text_of_tuning(result)});
+        }
         json ? print(json_of_tuning(result)) : print(text_of_tuning(result));
         return result.met() ? Exit::done : Exit::failed;
     }
@@ -53,6 +62,7 @@ private:
     TuneOptions options_;
     std::optional<int> most_runs_;
     std::optional<int> jobs_;
+    Exports exports_;
 };
 
 }  // namespace

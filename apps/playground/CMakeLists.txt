@@ -43,8 +43,8 @@ target_include_directories(engine SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/include)
 # The last two let Boost 1.74 and fmt 9 build with a much newer compiler and standard library.
 target_compile_definitions(engine PRIVATE NDEBUG FMT_HEADER_ONLY BOOST_NO_CXX98_FUNCTION_BASE FMT_CONSTEVAL=)
 target_compile_options(engine PRIVATE -O2 -fwasm-exceptions -ffp-contract=off)
-target_precompile_headers(engine PRIVATE <algorithm> <chrono> <deque> <functional> <map> <memory> <optional> <variant>
-                          <vector> <fmt/format.h> from_chars.hpp)
+target_precompile_headers(engine PRIVATE standard_library.hpp <algorithm> <chrono> <deque> <functional> <map> <memory> <optional> <variant>
+                          <vector> <fmt/format.h>)
 # Linking at -O2 would run wasm-opt, and conda-forge's is too old for its Emscripten.
 target_link_options(engine PRIVATE -O1 -fwasm-exceptions --no-entry -sENVIRONMENT=worker -sMODULARIZE -sFILESYSTEM=0
                     -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sEXPORTED_RUNTIME_METHODS=HEAPU8)

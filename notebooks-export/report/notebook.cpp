@@ -83,6 +83,7 @@ std::string opening_of(const Report& report) {
     std::string text = fmt::format("# {}\n\n**{}**", plain(report.title), plain(report.finding.text));
     for (const std::string& note : report.notes) text += "\n\n" + plain(note);
     if (!report.flags.empty()) text += fmt::format("\n\nFlags: <code>{}</code>", plain(report.flags));
+    if (!report.answer.empty()) text += fmt::format("\n\nAll flags, to paste: <code>{}</code>", plain(report.answer));
     for (const std::string& warning : report.warnings) text += "\n\nWarning: " + plain(warning);
     return text;
 }

@@ -43,8 +43,9 @@ struct Report {
     Finding finding;
     /// Paragraphs below the finding.
     std::vector<std::string> notes{};
-    /// JVM flags to copy.
+    /// The flags of the first timeline, and those that a search has found.
     std::string flags{};
+    std::string answer{};
     std::vector<std::string> warnings{};
     std::vector<Table> tables{};
     std::vector<Timeline> timelines{};

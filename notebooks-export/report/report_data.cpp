@@ -133,6 +133,7 @@ Json json_of(const Report& report) {
               {"topic", topic_names[static_cast<std::size_t>(report.finding.topic)]},
               {"notes", report.notes},
               {"flags", report.flags},
+              {"answer", report.answer},
               {"warnings", report.warnings},
               {"command", report.command},
               {"simulated", report.simulated},

@@ -82,6 +82,7 @@ export interface Report {
   topic: Topic;
   notes: string[];
   flags: string;
+  answer: string;
   warnings: string[];
   command: string;
   simulated: boolean;

@@ -52,6 +52,11 @@ export class ReportView {
         lead && element("b", "", lead.machine),
         report.flags !== "" && element("code", "", report.flags),
       ),
+      ...[report.answer]
+        .filter(Boolean)
+        .map((flags) =>
+          element("p", "machine answer", element("b", "", "All flags, to paste"), element("code", "", flags)),
+        ),
       ...report.warnings.map((warning) => element("p", "warning", element("b", "", "Warning: "), warning)),
     );
     const stories = report.timelines.map((timeline) => this.storyOf(timeline, report.timelines.length > 1));

@@ -1,6 +1,12 @@
 #pragma once
 
-// Emscripten 4.0's standard library has no std::from_chars for floating point. Every file of the engine gets this one.
+// Makes Emscripten's standard library enough like those of g++ and macOS. Every file of the engine starts with this.
+
+#include <version>
+
+// So that the iterators of these two are pointers.
+#undef _LIBCPP_ABI_USE_WRAP_ITER_IN_STD_ARRAY
+#undef _LIBCPP_ABI_USE_WRAP_ITER_IN_STD_STRING_VIEW
 
 #include <algorithm>
 #include <cerrno>
@@ -11,6 +17,7 @@
 #if defined(_LIBCPP_VERSION) && _LIBCPP_VERSION < 200000
 namespace std {
 
+/// It has none for floating point.
 inline from_chars_result from_chars(const char* first, const char* last, double& value,
                                     chars_format format = chars_format::general) {
     // strtod would also take spaces, a plus sign and hexadecimal.
