@@ -41,6 +41,17 @@ struct HeapUsage {
     Bytes committed = 0;
     /// How far the young generation may grow before it is collected.
     Bytes young_capacity = 0;
+    /// The part of `young` that is not in eden, and the sizes of eden and of the survivor space in use.
+    Bytes survivors = 0;
+    Bytes eden_capacity = 0;
+    Bytes survivor_capacity = 0;
+    /// G1's, in use.
+    struct Regions {
+        int eden = 0;
+        int survivor = 0;
+        int old = 0;
+        int humongous = 0;
+    } regions{};
 
     [[nodiscard]] Bytes used() const { return young + old; }
 };
@@ -53,11 +64,40 @@ struct MetaspaceUsage {
     Bytes reserved = 0;
     Bytes high_water_mark = 0;
     Bytes class_space_used = 0;
+    Bytes class_space_committed = 0;
 };
 
 struct RunStarted {
     HeapUsage heap;
     MetaspaceUsage metaspace;
+};
+
+/// The test that made a collector act, where the logged cause does not tell. A real log has none.
+struct Reason {
+    /// Each names its `value` and its `limit`.
+    enum class Rule : std::uint8_t {
+        none,
+        /// The expected promotion; the room in old.
+        promotion_at_risk,
+        promotion_failed,
+        /// Old's capacity after the scavenge; before it.
+        old_grew,
+        /// The object's size.
+        no_room,
+        /// What is in use; the threshold.
+        occupancy,
+        /// The same, for CMS's guess before it has timed a cycle.
+        first_cycle,
+        /// The nanoseconds that a cycle needs; those until old is full.
+        race,
+        expanded,
+        metadata,
+        explicit_request,
+    };
+
+    Rule rule = Rule::none;
+    Count value = 0;
+    Count limit = 0;
 };
 
 struct Pause {
@@ -77,6 +117,24 @@ struct Pause {
     HeapUsage before{};
     HeapUsage after{};
     MetaspaceUsage metaspace{};
+    MetaspaceUsage metaspace_before{};
+    Reason reason{};
+    /// Of a scavenge: the age at which it promoted, and whether younger objects went too for want of survivor space.
+    Count tenuring_threshold = 0;
+    bool survivors_overflowed = false;
+    bool clears_soft_references = false;
+    /// G1's last young pause before the mixed ones.
+    bool prepares_mixed = false;
+    /// ZGC and Shenandoah: whether the cycle leaves old alone, and what started it.
+    bool minor = false;
+    std::string_view trigger{};
+};
+
+/// A cycle enters a phase that no pause marks. `undo`: G1 finds that the marking it began is not needed.
+struct PhaseBegan {
+    enum class Phase : std::uint8_t { preclean, abortable_preclean, undo };
+
+    Phase phase;
 };
 
 struct CycleEnded {
@@ -227,7 +285,7 @@ struct RunEnded {
 using Event = std::variant<RunStarted, Pause, CycleEnded, AllocationStall, ClassesLoaded, ClassesUnloaded, MarkMoved,
                            ReflectiveCalls, MethodsInflated, SoftReferencesCleared, LoaderMisses, ThreadsBlocked,
                            IterationFinished, IterationsFinished, IterationsFailed, CpuUsed, PinReleased, JarsOpened,
-                           IterationsTimedOut, ProcessSize, OutOfMemory, RunEnded>;
+                           IterationsTimedOut, ProcessSize, OutOfMemory, RunEnded, PhaseBegan>;
 
 /// When an event happened. What it counts is spread evenly over the span.
 struct Span {

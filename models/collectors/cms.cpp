@@ -50,19 +50,24 @@ void Cms::before_full(Pause& pause) {
     background() = {.threads = 1, .work = from_nanos(vm.costs["cms_reset"])};
 }
 
-bool Cms::cycle_is_due() const {
-    const double occupancy = ratio(old.used(), old_capacity);
+Reason Cms::due() const {
+    using enum Reason::Rule;
+    const double full = ratio(old.used(), old_capacity);
     const double given = vm.flags.share("CMSInitiatingOccupancyFraction");
     const double initiating = given >= 0 ? given : 1 - 0.2 * vm.flags.share("MinHeapFreeRatio");
-    if (explicit_request_ || metadata_pressure_ || occupancy > initiating || !promotion_likely_fits(old_limit)) {
-        return true;
-    }
-    if (vm.flags.on("UseCMSInitiatingOccupancyOnly")) return false;
-    if (expanded_for_allocation_) return true;
-    if (cycle_seconds_.samples() == 0 || scavenge_period_.samples() == 0) return occupancy >= 0.5;
+    if (explicit_request_) return {explicit_request};
+    if (full > initiating) return {occupancy, old.used(), scaled(old_capacity, initiating)};
+    if (!promotion_likely_fits(old_limit)) return promotion_risk(old_limit);
+    if (metadata_pressure_) return {metadata};
+    if (vm.flags.on("UseCMSInitiatingOccupancyOnly")) return {};
+    if (expanded_for_allocation_) return {expanded};
+    if (cycle_seconds_.samples() == 0 || scavenge_period_.samples() == 0)
+        return {full >= 0.5 ? first_cycle : none, old.used(), old_capacity / 2};
     const double free = real(old_capacity - old.used()) - std::min(promotion.padded(), real(young_capacity));
     const double seconds_until_full = 0.9 * free / (promoted_bytes_.mean() / scavenge_period_.mean() + 1);
-    return cycle_seconds_.mean() + scavenge_period_.mean() > seconds_until_full;
+    const double needed = cycle_seconds_.mean() + scavenge_period_.mean();
+    return {needed > seconds_until_full ? race : none, whole(needed * 1e9),
+            whole(std::max(seconds_until_full, 0.0) * 1e9)};
 }
 
 void Cms::background_done() {
@@ -76,7 +81,10 @@ void Cms::background_done() {
 
 void Cms::poll() {
     if (std::exchange(purge_pending_, false)) classes.purge();
-    cycle_is_due() ? initial_mark() : go_idle();
+    const Reason reason = due();
+    if (reason.rule == Reason::Rule::none) return go_idle();
+    because(reason);
+    initial_mark();
 }
 
 void Cms::go_idle() {
@@ -115,8 +123,10 @@ double Cms::eden_occupancy() const {
 }
 
 void Cms::begin_preclean() {
+    vm.timeline.emit(PhaseBegan{PhaseBegan::Phase::preclean});
     if (eden_occupancy() * real(eden_capacity) <= vm.flags["CMSScheduleRemarkEdenSizeThreshold"]) return remark();
     phase_ = Phase::precleaning;
+    vm.timeline.emit(PhaseBegan{PhaseBegan::Phase::abortable_preclean});
     sampling_eden_ = eden_occupancy() < vm.flags.share("CMSScheduleRemarkEdenPenetration") / 5;
     preclean_deadline_ = now() + vm.flags.millis("CMSMaxAbortablePrecleanTime");
     preclean_gets_lucky_ = now() + vary(vm.costs["cms_preclean_luck"], 3);

@@ -27,7 +27,8 @@ private:
     void before_full(Pause& pause) override;
     void after_direct_expansion() override { expanded_for_allocation_ = true; }
 
-    [[nodiscard]] bool cycle_is_due() const;
+    /// Why a cycle is due, if one is.
+    [[nodiscard]] Reason due() const;
     [[nodiscard]] double eden_occupancy() const;
     [[nodiscard]] double young_scan_nanos(int workers) const;
     void poll();

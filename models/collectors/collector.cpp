@@ -29,7 +29,12 @@ Pause Collector::begin_pause(Pause::Kind kind, std::string_view cause, int worke
     const HeapUsage heap = usage();
     most_young_ = std::max(most_young_, heap.young);
     most_old_ = std::max(most_old_, heap.old);
-    return {.kind = kind, .cause = cause, .workers = std::min(workers, vm.cpus), .before = heap};
+    return {.kind = kind,
+            .cause = cause,
+            .workers = std::min(workers, vm.cpus),
+            .before = heap,
+            .metaspace_before = classes.usage(),
+            .reason = std::exchange(reason_, {})};
 }
 
 Bytes Collector::touched() const {
@@ -41,6 +46,7 @@ Bytes Collector::touched() const {
 Duration Collector::end_pause(Pause& pause, double nanos) {
     pause.after = usage();
     pause.metaspace = classes.usage();
+    if (std::exchange(cleared_soft_references_, false)) pause.clears_soft_references = true;
     const Duration length = std::max(vary(nanos + vm.costs["safepoint_per_thread"] * real(vm.threads)), 1000ns);
     vm.timeline.stop_the_world(length, pause);
     return length;
@@ -95,6 +101,7 @@ void Collector::work_concurrently(double nanos) {
 
 Count Collector::unload_everywhere(bool clear_soft_references) {
     loaders_before_ = classes.loaders();
+    cleared_soft_references_ = clear_soft_references;
     classes.begin_marking(Coverage());
     const Count unloaded = classes.finish_marking(clear_soft_references ? -1 : free_heap_, true);
     classes.purge();

@@ -92,6 +92,8 @@ protected:
 
     virtual bool place_in_old(const Cohort& cohort) = 0;
 
+    /// Why the next pause happens.
+    void because(Reason reason) { reason_ = reason; }
     [[nodiscard]] Pause begin_pause(Pause::Kind kind, std::string_view cause, int workers = 1);
     /// Stops the world for `nanos`, and says how long that was.
     Duration end_pause(Pause& pause, double nanos);
@@ -121,6 +123,8 @@ protected:
 
 private:
     Background background_;
+    Reason reason_;
+    bool cleared_soft_references_ = false;
     Bytes free_heap_;
     Bytes most_young_ = 0;
     Bytes most_old_ = 0;

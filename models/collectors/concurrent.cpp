@@ -66,7 +66,9 @@ void ConcurrentCompactor::background_done() {
     if (phase_ == Phase::marking) return end_marking();
     if (phase_ == Phase::moving) return end_cycle();
     for (const Trigger& trigger : triggers()) {
-        if (usage().used() >= trigger.used && now() >= trigger.not_before) return begin_cycle(trigger.cycle);
+        if (usage().used() < trigger.used || now() < trigger.not_before) continue;
+        because({Reason::Rule::occupancy, usage().used(), trigger.used});
+        return begin_cycle(trigger.cycle);
     }
     plan();
 }
@@ -80,6 +82,9 @@ void ConcurrentCompactor::short_pause(std::string_view name, bool starts_cycle) 
     if (silent_) return;
     Pause pause = begin_pause(Pause::Kind::phase, name);
     pause.starts_cycle = starts_cycle;
+    pause.minor = !cycle_.covers_old;
+    pause.trigger = cycle_.cause.empty() ? cycle_.prepares : cycle_.cause;
+    pause.clears_soft_references = cycle_.clears_soft_references;
     end_pause(pause, traits_.pause_nanos);
 }
 

@@ -27,6 +27,8 @@ protected:
         /// False in a generational collector's minor cycle.
         bool covers_old = true;
         bool clears_soft_references = false;
+        /// For a cycle with no cause of its own, that of the one which it prepares.
+        std::string_view prepares{};
     };
 
     /// Fires once the heap holds `used` and the clock has reached `not_before`.

@@ -38,6 +38,7 @@ Outcome Parallel::make_room(Bytes object_size) {
     if (fits_after_expansion()) return Outcome::completed;
     const bool scavenged = scavenge(cause::allocation);
     if (!scavenged || (vm.jdk.full_gc_follows_scavenge && promotion.padded() > real(old_capacity - old.used()))) {
+        if (scavenged) because({Reason::Rule::promotion_at_risk, whole(promotion.padded()), old_capacity - old.used()});
         compact_heap(vm.jdk.parallel_full_cause, hopeless_collections_ == overhead_limit_threshold - 1);
         check_overhead_limit();
         if (hopeless_collections_ >= overhead_limit_threshold) {
@@ -45,6 +46,7 @@ Outcome Parallel::make_room(Bytes object_size) {
             return Outcome::oom_gc_overhead;
         }
     } else if (!fits_after_expansion()) {
+        because({Reason::Rule::no_room, object_size});
         compact_heap(cause::allocation, false);
     }
     if (!fits_after_expansion()) compact_heap(cause::allocation, true);
@@ -57,7 +59,11 @@ void Parallel::collect_fully(std::string_view cause, bool clear_soft_references)
 }
 
 bool Parallel::scavenge(std::string_view cause) {
-    if (!promotion_likely_fits(vm.jdk.guarantee_counts_uncommitted ? old_limit : old_capacity)) return false;
+    if (const Bytes room = vm.jdk.guarantee_counts_uncommitted ? old_limit : old_capacity;
+        !promotion_likely_fits(room)) {
+        because(promotion_risk(room));
+        return false;
+    }
     const Duration start = now();
     Pause pause = begin_pause(Pause::Kind::young, cause, workers());
     const auto [copied, overflowed] = copy_survivors(pause, to_.size());

@@ -14,6 +14,7 @@ public:
     void collect_fully(std::string_view cause, bool clear_soft_references) override;
 
 private:
+    [[nodiscard]] Bytes survivor_capacity() const override { return from_.size(); }
     [[nodiscard]] bool goes_to_old(Bytes object_size) const override;
     [[nodiscard]] bool adapts(std::string_view cause) const;
 

@@ -45,7 +45,10 @@ Outcome Serial::make_room(Bytes object_size) {
     const Bytes capacity_before = old_capacity;
     const bool scavenged = !heap_is_tight && scavenge(cause::allocation);
     if (scavenged && fits(object_size) && !old_wants_collection(capacity_before)) return Outcome::completed;
+    if (heap_is_tight) because(promotion_risk(old_limit));
+    if (scavenged && fits(object_size)) because({Reason::Rule::old_grew, old_capacity, capacity_before});
     for (const bool clear_soft_references : {false, true}) {
+        if (clear_soft_references || (scavenged && !fits(object_size))) because({Reason::Rule::no_room, object_size});
         collect_fully(cause::allocation, clear_soft_references);
         if (fits_after_expansion(object_size)) return Outcome::completed;
     }
@@ -59,6 +62,7 @@ bool Serial::old_wants_collection(Bytes capacity_before) const {
 bool Serial::scavenge(std::string_view cause) {
     Pause pause = begin_pause(Pause::Kind::young, cause, scavengers());
     if (!promotion_likely_fits(old_limit)) {
+        because(pause.reason = promotion_risk(old_limit));
         if (vm.jdk.logs_declined_scavenge) end_pause(pause, 0);
         return false;
     }

@@ -25,7 +25,8 @@ void TwoGenerations::place(const Cohort& cohort, Bytes object_size) {
 }
 
 HeapUsage TwoGenerations::usage() const {
-    return {young.used(), old.used(), young_capacity + old_capacity, young_capacity};
+    return {young.used(),  old.used(),         young_capacity + old_capacity, young_capacity, young.survivors(),
+            eden_capacity, survivor_capacity()};
 }
 
 bool TwoGenerations::expand_old_for(Bytes bytes) {
@@ -46,15 +47,23 @@ bool TwoGenerations::place_in_old(const Cohort& cohort) {
 }
 
 bool TwoGenerations::promotion_likely_fits(Bytes capacity) const {
-    return capacity - old.used() >= std::min(whole(promotion.padded()), young.used());
+    const Reason risk = promotion_risk(capacity);
+    return risk.value <= risk.limit;
+}
+
+Reason TwoGenerations::promotion_risk(Bytes capacity) const {
+    return {Reason::Rule::promotion_at_risk, std::min(whole(promotion.padded()), young.used()), capacity - old.used()};
 }
 
 YoungGeneration::Scavenge TwoGenerations::copy_survivors(Pause& pause, Bytes to_space) {
     // A reference that this scavenge promotes is outside the collected area by the time it is looked at.
     classes.scavenge(young.coverage(tenuring_threshold), free_heap());
     const YoungGeneration::Scavenge result = young.scavenge(lifetimes, tenuring_threshold, to_space, promoted_);
+    pause.tenuring_threshold = tenuring_threshold;
+    pause.survivors_overflowed = result.overflowed;
     pause.ran_out_of_space = !expand_old_for(promoted_.used());
     pause.promoted = std::min(promoted_.used(), old_capacity - old.used());
+    if (pause.ran_out_of_space) because({Reason::Rule::promotion_failed});
     promoted_.move_to(old, pause.promoted);
     promoted_.move_all_to(young.eden());
     tlab_tails_ = scaled(eden_capacity, tlab_waste);

@@ -24,6 +24,7 @@ protected:
 
     [[nodiscard]] virtual bool goes_to_old(Bytes object_size) const = 0;
     [[nodiscard]] Bytes eden_room() const;
+    [[nodiscard]] virtual Bytes survivor_capacity() const { return (young_capacity - eden_capacity) / 2; }
     [[nodiscard]] bool fits(Bytes object_size) const { return room(object_size) >= object_size; }
 
     /// Commits old space until `bytes` more fit, as far as its limit allows.
@@ -32,6 +33,7 @@ protected:
 
     /// Whether old, with this capacity, is likely to take the next scavenge's promotions.
     [[nodiscard]] bool promotion_likely_fits(Bytes capacity) const;
+    [[nodiscard]] Reason promotion_risk(Bytes capacity) const;
 
     YoungGeneration young;
     Space old;

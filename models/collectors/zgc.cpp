@@ -82,7 +82,7 @@ bool Zgc::rescue(int attempt) {
 
 void Zgc::collect_fully(std::string_view cause, bool clear_soft_references) {
     // An extra young cycle first promotes everything, so that the old cycle can judge it.
-    if (generational_) run_cycle_for_caller({"", false, true});
+    if (generational_) run_cycle_for_caller({"", false, true, cause});
     run_cycle_for_caller({cause, true, clear_soft_references});
 }
 

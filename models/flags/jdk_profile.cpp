@@ -59,6 +59,7 @@ void jdk11(JdkProfile& jdk) {
     jdk.collector_conflict = "Multiple garbage collectors selected";
     jdk.checks_flag_ranges = true;
     jdk.unified_logging = true;
+    jdk.wording.modules = true;
     jdk.most_tenuring_threshold = 16;
     jdk.metadata = Metadata::merging_chunks;
     jdk.chunk_header = 64;
@@ -85,6 +86,7 @@ void jdk17(JdkProfile& jdk) {
     jdk.region_sizing = RegionSizing::from_maximum_heap;
     jdk.class_space_needs_compressed_oops = false;
     jdk.ram_flags_lift_heap_limit = true;
+    jdk.wording.detailed = true;
     jdk.metadata = Metadata::elastic;
     jdk.chunk_header = 0;
     jdk.inflation_race = false;
@@ -114,6 +116,9 @@ void jdk21(JdkProfile& jdk) {
     jdk.largest_region = 512 * mib;
     jdk.reflection = JdkProfile::Reflection::method_handles;
     jdk.can_restore_inflation = true;
+    jdk.wording.evacuation_failure = " (Evacuation Failure)";
+    jdk.wording.rebuild = "Concurrent Rebuild Remembered Sets and Scrub Regions";
+    jdk.wording.decimal_thread_ids = true;
     jdk.code_cache_asks_for_gc = true;
     jdk.full_gc_follows_scavenge = true;
     jdk.g1.may_eat_reserve = true;
@@ -137,6 +142,8 @@ void jdk25(JdkProfile& jdk) {
     jdk.flag_defaults["ScavengeBeforeFullGC"] = 0;
     jdk.flag_defaults["ZGenerational"] = 1;
     jdk.can_restore_inflation = false;
+    jdk.wording.evacuation_failure = " (Evacuation Failure: Allocation)";
+    jdk.wording.short_exit = true;
     jdk.serialization_accessors = false;
     jdk.class_tails_serve_non_class = true;
     jdk.g1.forgets_seed_cost = true;

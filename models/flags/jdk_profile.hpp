@@ -44,6 +44,19 @@ struct JdkProfile {
     Bytes archived_heap = 0;
 
     bool unified_logging = false;
+    /// How its GC log and its tools word things.
+    struct Wording {
+        /// The gc,init block, eden and survivors in each pause, and jstat's wide columns.
+        bool detailed = false;
+        /// What G1 adds to the name of a pause that ran out of space. Empty if that has a line of its own.
+        std::string_view evacuation_failure;
+        std::string_view rebuild = "Concurrent Rebuild Remembered Sets";
+        /// The heap at exit is tagged gc,exit, and names its generations as the pauses do.
+        bool short_exit = false;
+        bool modules = false;
+        /// A thread dump gives the operating system's thread numbers in decimal.
+        bool decimal_thread_ids = false;
+    } wording;
     bool runs_log4j = false;
     bool has_lambdas = false;
 

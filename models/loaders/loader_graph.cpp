@@ -128,6 +128,33 @@ LoaderGraph::Vertex LoaderGraph::main_holder(const Group& group) const {
     return source(*heaviest, graph_->links);
 }
 
+std::vector<LoaderState> LoaderGraph::states() const {
+    std::vector<LoaderState> all;
+    for (const NamedLoader& loader : named_) all.push_back(loader.state());
+    const std::vector<Vertex> previous = graph_->trace(Strength::soft);
+    const std::vector<Vertex> strongly = graph_->trace(Strength::strong);
+    for (const Group& group : groups_) {
+        LoaderState state = group.loaders.state();
+        if (state.loaders + state.unloaded == 0) continue;
+        state.name = graph_->links[group.vertex].name;
+        RangeSet dead = group.loaders.loaded();
+        for (const auto& edge : boost::make_iterator_range(in_edges(group.vertex, graph_->links))) {
+            const Vertex from = source(edge, graph_->links);
+            LoaderState::Holder holder{{graph_->links[roots].name}, 0, strongly[from] == Graph::unreached};
+            for (const Range members : *graph_->links[edge].members) {
+                holder.loaders += group.loaders.loaded().size_within(members);
+                dead.remove(members);
+            }
+            for (Vertex vertex = from; vertex != roots; vertex = previous[vertex])
+                holder.path.insert(holder.path.begin() + 1, graph_->links[vertex].name);
+            if (holder.loaders > 0) state.holders.push_back(std::move(holder));
+        }
+        state.dead = dead.size();
+        all.push_back(std::move(state));
+    }
+    return all;
+}
+
 std::string LoaderGraph::heaviest_path() const {
     Count most = memory_.metaspace.usage().classes / 10;
     Vertex heaviest = roots;

@@ -50,6 +50,8 @@ public:
 
     /// The path from the roots to the group with the most live classes; empty if none has a tenth of all classes.
     [[nodiscard]] std::string heaviest_path() const;
+    /// Every named loader, then every group that has ever had a member.
+    [[nodiscard]] std::vector<LoaderState> states() const;
 
 private:
     struct Graph;

@@ -16,7 +16,11 @@ Count classes_within(Bytes room, double footprint) {
 }
 
 LoaderGroup::LoaderGroup(const Spec& spec, Memory& memory)
-    : memory_(memory), classes_each_(spec.classes_each), garbage_each_(spec.garbage), lookups_each_(spec.lookups) {
+    : memory_(memory),
+      size_(spec.size),
+      classes_each_(spec.classes_each),
+      garbage_each_(spec.garbage),
+      lookups_each_(spec.lookups) {
     const Bytes heap = spec.heap + spec.layout.heap * spec.classes_each;
     const Bytes roots =
         std::clamp<Bytes>(heap, 16, root_object * (spec.classes_each + (spec.size == LoaderSize::anonymous ? 0 : 1)));
@@ -77,6 +81,21 @@ Count LoaderGroup::classes_before_collection() const {
     for (const Kind& kind : kinds_)
         room = std::min(room, memory_.metaspace.room(kind.ledger.area(), kind.ledger.size()));
     return classes_within(room, ratio(chunks_each_, classes_each_));
+}
+
+LoaderState LoaderGroup::state() const {
+    const Count unloaded = finished() - loaded_.size();
+    // A loader that is still being filled counts too.
+    const Count classes = defined_ - unloaded * classes_each_;
+    return {.name = "",
+            .kind = size_ == LoaderSize::anonymous    ? LoaderState::Kind::anonymous
+                    : size_ == LoaderSize::reflection ? LoaderState::Kind::reflection
+                                                      : LoaderState::Kind::own,
+            .loaders = divide_up(classes, classes_each_),
+            .classes = kinds_.empty() ? 0 : classes,
+            .used = share(used_each_[0] + used_each_[1], classes),
+            .chunks = share(chunks_each_, classes),
+            .unloaded = unloaded};
 }
 
 RangeSet LoaderGroup::within(const Coverage& coverage) const {

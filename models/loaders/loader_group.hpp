@@ -5,6 +5,7 @@
 
 #include "models/loaders/chunk_ledger.hpp"
 #include "models/metaspace/class_layout.hpp"
+#include "models/snapshot.hpp"
 
 namespace jvmsim {
 
@@ -40,6 +41,8 @@ public:
     [[nodiscard]] Count classes_in(Count loaders) const { return kinds_.empty() ? 0 : loaders * classes_each_; }
     [[nodiscard]] Count lookups() const { return loaded_.size() * lookups_each_; }
     [[nodiscard]] const RangeSet& loaded() const { return loaded_; }
+    /// Without its name and its holders.
+    [[nodiscard]] LoaderState state() const;
 
     /// So many bytes of a source, for each loader in turn.
     struct Objects {
@@ -66,6 +69,7 @@ private:
     [[nodiscard]] Bytes share(Bytes each, Count classes) const;
 
     Memory& memory_;
+    LoaderSize size_;
     Count classes_each_;
     Bytes garbage_each_;
     Count lookups_each_;

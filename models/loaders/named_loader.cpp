@@ -40,9 +40,16 @@ bool NamedLoader::allocate(const ClassLayout& layout, Count count) {
     }
     for (const auto& [kind, chunks] : wanted) holdings_.at(kind).needed += chunks;
     arenas_ = advanced;
+    used_ += used + class_used;
     memory_.metaspace.add_used(Area::non_class, used);
     memory_.metaspace.add_used(class_area, class_used);
     return true;
+}
+
+LoaderState NamedLoader::state() const {
+    LoaderState state{.name = spec_.name, .classes = classes_, .used = used_};
+    for (const auto& [kind, holding] : holdings_) state.chunks += kind.second * holding.needed;
+    return state;
 }
 
 Count NamedLoader::classes_before_collection(Bytes metadata_each) const {

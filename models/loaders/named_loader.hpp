@@ -6,6 +6,7 @@
 #include "models/loaders/chunk_ledger.hpp"
 #include "models/loaders/jar_files.hpp"
 #include "models/metaspace/class_layout.hpp"
+#include "models/snapshot.hpp"
 
 namespace jvmsim {
 
@@ -16,6 +17,7 @@ public:
 
     [[nodiscard]] const LoaderSpec& spec() const { return spec_; }
     [[nodiscard]] Count classes() const { return classes_; }
+    [[nodiscard]] LoaderState state() const;
 
     /// False if memory ran out.
     bool define(const ClassLayout& layout, Count classes);
@@ -40,6 +42,7 @@ private:
     JarFiles jars_{spec_};
     SourceId source_;
     Count classes_ = 0;
+    Bytes used_ = 0;
     std::array<Arena, 2> arenas_;
     std::map<std::pair<Area, Bytes>, Holding> holdings_;
 };

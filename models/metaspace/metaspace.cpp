@@ -97,7 +97,13 @@ MetaspaceUsage Metaspace::usage() const {
         const bool unlowered = !vm_.jdk.reserves_lowered_class_space && !vm_.flags.given("CompressedClassSpaceSize");
         reserved += unlowered ? gib : stores_[1]->reserved();
     }
-    return {classes_, used_, committed(), reserved, mark_.value(), class_space_used_};
+    return {classes_,
+            used_,
+            committed(),
+            reserved,
+            mark_.value(),
+            class_space_used_,
+            has_class_space() ? stores_[1]->committed() : 0};
 }
 
 Bytes Metaspace::room(Area area, Bytes size) const {

@@ -19,11 +19,15 @@ public:
           threads_(application_.program(), exact_crews(), application_.gates(), scheduler_, *this,
                    {.stream = 1, .even_draws = false, .batches_calls = !scenario.exact, .end = scenario.duration}) {}
 
-    void run() {
-        while (alive_ && !timeline_.over() && !(threads_.done() && leaper_.done())) {
+    void run_until(Duration stop, const LevelSink& levels) {
+        const auto report_levels = [&] {
+            if (levels) levels(timeline_.now(), jvm_.collector().usage(), jvm_.memory().metaspace.usage());
+        };
+        while (alive_ && timeline_.now() < stop && !timeline_.over() && !(threads_.done() && leaper_.done())) {
             const Duration next = next_event();
             if (next >= never) break;
-            advance_to(next);
+            advance_to(std::min(next, stop));
+            report_levels();
             if (alive_ && background_is_due()) {
                 jvm_.collector().background_done();
                 scheduler_.freeze_until(timeline_.now());
@@ -31,7 +35,19 @@ public:
             if (alive_) threads_.run_ready();
             if (!leaper_.empty()) leaper_.absorb_pause();
             if (alive_ && timeline_.now() >= next_look_) look_at_process();
+            report_levels();
         }
+    }
+
+    void look_at_threads(Snapshot& snapshot) {
+        snapshot.threads = threads_.states();
+        for (ThreadState& thread : leaper_.states(scheduler_.running() + background_.threads))
+            snapshot.threads.push_back(std::move(thread));
+        snapshot.sampled = !leaper_.empty();
+    }
+
+    void run() {
+        run_until(never, {});
         scheduler_.freeze_until(std::min(timeline_.now(), timeline_.end()));
         if (alive_) leaper_.begin_those_under_way();
         if (alive_ && jvm_.memory().failed()) jvm_.survive_error();
@@ -156,5 +172,11 @@ private:
 }  // namespace
 
 void drive(const Scenario& scenario, Jvm& jvm) { Driver(scenario, jvm).run(); }
+
+void drive_to(const Scenario& scenario, Jvm& jvm, Duration time, const LevelSink& levels, Snapshot& snapshot) {
+    Driver driver(scenario, jvm);
+    driver.run_until(time, levels);
+    driver.look_at_threads(snapshot);
+}
 
 }  // namespace jvmsim

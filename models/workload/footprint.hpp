@@ -12,6 +12,7 @@ public:
 
     /// A growing pool has had so many busy threads. It never retires one.
     void note_busy(std::size_t activity, Count threads);
+    [[nodiscard]] Count threads(std::size_t activity) const { return threads_[activity]; }
 
     [[nodiscard]] ProcessSize size(const Collector& collector, const ClassSide& classes, Bytes code_cache) const;
 

@@ -32,6 +32,9 @@ public:
     /// At the end of the run: iterations that wait inside a pool have made their opening calls already.
     void begin_those_under_way();
 
+    /// Its threads as they might be now, from a sample of the present load.
+    std::vector<ThreadState> states(int outsiders);
+
     /// Takes note of any time for which the world has been stopped.
     void absorb_pause() { absorb_pause(false); }
 

@@ -71,6 +71,8 @@ public:
     const Sample& steady(Count iterations);
     /// Null if the pause is too long to sample. `own`: one of these activities' iterations caused it.
     const Recovery* recovery(Duration pause, bool own);
+    /// The threads at a typical moment. `share`, from 0 to 1, picks it.
+    [[nodiscard]] std::vector<ThreadState> glimpse(double share) const;
 
 private:
     class Rig;

@@ -21,6 +21,9 @@ public:
     /// Pauses once, and adds the iterations that follow to the two samples.
     void run_pause(Duration length, bool own, const Recovery& counts, Sample& early, Sample& late);
 
+    /// The threads at some moment after the start has been forgotten. `share`, from 0 to 1, picks it.
+    std::vector<ThreadState> glimpse(double share);
+
     [[nodiscard]] const Scheduler& scheduler() const { return scheduler_; }
 
 private:

@@ -206,7 +206,7 @@ bool Threads::resolve_next_frame(Thread& thread) {
 bool Threads::begin_search(Thread& thread, std::size_t op, Count name) {
     thread.state = State::searching;
     thread.search_stage = 0;
-    thread.search_name = first_name_[op] + static_cast<std::size_t>(name % most_names);
+    thread.search_name = name_of(op, name);
     return true;
 }
 
@@ -225,6 +225,10 @@ bool Threads::search(TaskId task, Thread& thread) {
     const Action::Done done = host_.searched(thread.op - 1);
     scheduler_.freeze_until(host_.now());
     return done.units > 0 ? compute(task, done.nanos) : lose_iteration(thread);
+}
+
+std::size_t Threads::name_of(std::size_t op, Count name) const {
+    return first_name_[op] + static_cast<std::size_t>(name % most_names);
 }
 
 std::size_t Threads::lock_of(std::size_t loader, std::size_t name) const {

@@ -3,6 +3,7 @@
 #include <boost/container/small_vector.hpp>
 #include <vector>
 
+#include "models/snapshot.hpp"
 #include "models/workload/actions.hpp"
 #include "sim/locks.hpp"
 
@@ -63,6 +64,7 @@ public:
     [[nodiscard]] bool done() const { return crews_left_ == 0; }
     /// Reports the waiting up to now.
     void report_blocked();
+    [[nodiscard]] std::vector<ThreadState> states() const;
 
 private:
     struct Frame {
@@ -116,6 +118,8 @@ private:
     bool lose_iteration(Thread& thread);
 
     void release(std::size_t loader, std::size_t name);
+    /// The number of one of the class names that an op stands for.
+    [[nodiscard]] std::size_t name_of(std::size_t op, Count name) const;
     [[nodiscard]] std::size_t lock_of(std::size_t loader, std::size_t name) const;
     void schedule_next(Pool& pool);
     void post_lookout(Pool& pool, TaskId task);

@@ -19,8 +19,16 @@ G1::G1(const Context& context)
 }
 
 HeapUsage G1::usage() const {
-    return {young_.used(), old_.used() + humongous_.used(), committed_ * region_size_,
-            young_target_.regions * region_size_};
+    const Count survivors = survivor_regions();
+    return {young_.used(),
+            old_.used() + humongous_.used(),
+            committed_ * region_size_,
+            young_target_.regions * region_size_,
+            young_.survivors(),
+            std::max<Count>(young_target_.regions - survivors, 0) * region_size_,
+            survivors * region_size_,
+            {static_cast<int>(eden_regions()), static_cast<int>(survivors), static_cast<int>(old_.count()),
+             static_cast<int>(humongous_.regions())}};
 }
 
 Count G1::used_regions() const { return eden_regions() + survivor_regions() + tenured_regions(); }
@@ -82,7 +90,7 @@ bool G1::fits_after_expansion(Bytes object_size) {
 Outcome G1::make_room(Bytes object_size) {
     const bool humongous = humongous_.is_humongous(object_size);
     if (humongous && humongous_before_marking(object_size) == 0) {
-        marking_requested_ = true;
+        request_marking(object_size);
         evacuate(cause::humongous);
     }
     humongous_checked_ = humongous;
@@ -94,6 +102,7 @@ Outcome G1::make_room(Bytes object_size) {
     }
     for (const bool clear_soft_references : {false, true}) {
         if (fits_after_expansion(object_size)) return Outcome::completed;
+        because({Reason::Rule::no_room, object_size});
         collect_fully(vm.jdk.g1.full_cause, clear_soft_references);
     }
     return fits_after_expansion(object_size) ? Outcome::completed : Outcome::oom_heap;
@@ -112,6 +121,8 @@ void G1::evacuate(std::string_view cause) {
     const bool mixed = next_pauses_ == Pauses::mixed;
     Pause pause = begin_pause(mixed ? Pause::Kind::mixed : Pause::Kind::young, cause, workers());
     pause.starts_cycle = starts_marking;
+    pause.prepares_mixed = next_pauses_ == Pauses::last_before_mixed;
+    if (starts_marking) pause.reason = std::exchange(marking_reason_, {});
     const Duration start = now();
     const Count eden = eden_regions();
     const Count humongous_before = humongous_.regions();
@@ -187,8 +198,11 @@ Census G1::copy_live(Pause& pause, Space& collection_set) {
     Census copied = collection_set.sweep(lifetimes);
     const Bytes from_old = collection_set.used();
     const Count to_space = std::min(wanted_survivors, free) * region_size_;
-    copied += young_.scavenge(lifetimes, threshold, to_space - plab_waste(to_space, pause.workers) / 2, collection_set)
-                  .copied;
+    const YoungGeneration::Scavenge scavenge =
+        young_.scavenge(lifetimes, threshold, to_space - plab_waste(to_space, pause.workers) / 2, collection_set);
+    copied += scavenge.copied;
+    pause.tenuring_threshold = threshold;
+    pause.survivors_overflowed = scavenge.overflowed;
     eden_waste_ = 0;
     survivor_waste_ = std::min(plab_waste(young_.survivors(), pause.workers), to_space - young_.survivors());
     pause.promoted = collection_set.used() - from_old;
@@ -222,7 +236,7 @@ void G1::add_garbage(Space& space, Bytes size) {
 }
 
 void G1::advance_pause_kind() {
-    if (may_request_marking() && tenured_regions() * region_size_ > marking_threshold()) marking_requested_ = true;
+    if (may_request_marking() && tenured_regions() * region_size_ > marking_threshold()) request_marking();
     if (next_pauses_ == Pauses::young) return;
     if (mixing_is_worthwhile()) {
         next_pauses_ = Pauses::mixed;
@@ -232,7 +246,7 @@ void G1::advance_pause_kind() {
     old_.abandon_candidates();
     trigger_.marking_led_nowhere();
     if (vm.jdk.g1.marking_waits_for_mixed && tenured_regions() * region_size_ > marking_threshold()) {
-        marking_requested_ = true;
+        request_marking();
     }
 }
 

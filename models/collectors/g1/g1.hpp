@@ -57,6 +57,8 @@ private:
     [[nodiscard]] bool mixing_is_worthwhile() const;
     [[nodiscard]] Count least_per_mixed(Count candidates) const;
     [[nodiscard]] Bytes marking_threshold() const { return trigger_.threshold(committed_ * region_size_); }
+    /// Because old and humongous regions, with `more`, are past the threshold.
+    void request_marking(Bytes more = 0);
     void begin_marking(std::string_view cause);
     void remark();
     void cleanup();
@@ -85,6 +87,7 @@ private:
     Cycle cycle_ = Cycle::none;
     Pauses next_pauses_ = Pauses::young;
     bool marking_requested_ = false;
+    Reason marking_reason_;
     /// The next humongous object has had its marking check.
     bool humongous_checked_ = false;
     Lifetimes marked_;

@@ -29,12 +29,18 @@ void G1::system_gc() {
     evacuate(cause::system_gc);
 }
 
+void G1::request_marking(Bytes more) {
+    marking_requested_ = true;
+    marking_reason_ = {Reason::Rule::occupancy, tenured_regions() * region_size_ + more, marking_threshold()};
+}
+
 void G1::begin_marking(std::string_view cause) {
     marking_requested_ = false;
     const double bitmap_nanos = vm.costs["g1_clear_bitmap_per_byte"] * real(committed_ * region_size_);
     if (vm.jdk.g1.undoes_needless_marking && cause == cause::humongous &&
         tenured_regions() * region_size_ <= marking_threshold()) {
         cycle_ = Cycle::clearing;
+        vm.timeline.emit(PhaseBegan{PhaseBegan::Phase::undo});
         return work_concurrently(bitmap_nanos);
     }
     cycle_ = Cycle::marking;
