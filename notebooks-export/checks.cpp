@@ -90,6 +90,7 @@ Json json_of_checks(const std::vector<CheckedFile>& files) {
             claims.push_back({{"scenario", file.name},
                               {"claim", claim.claim},
                               {"on", or_null(claim.platform)},
+                              {"variants", claim.variants},
                               {"holds", claim.holds},
                               {"detail", claim.detail},
                               {"because", or_null(claim.because)},

@@ -35,16 +35,6 @@ struct Job {
     }
 };
 
-Scenario scenario_on(const ScenarioFile& file, Changes changes, const std::string& variant, const Platform& platform) {
-    changes.variant = variant;
-    const Node::Context context = file.context(changes);
-    const bool has_own_jdk = variant != Changes::base && Node(context).at("variants").at(variant).find("jdk");
-    if (platform.jdk) changes.jdk = has_own_jdk ? std::nullopt : platform.jdk;
-    Scenario scenario = file.scenario(changes);
-    if (platform.collector) choose_collector_at(scenario.jvm, 1, *platform.collector);
-    return scenario;
-}
-
 class FileCheck {
 public:
     FileCheck(const ScenarioFile& file, const Changes& changes)
@@ -69,8 +59,10 @@ public:
         }
         for (const Claim& claim : claims_) {
             Expectation::Verdict verdict = evaluate(claim);
+            std::set<std::string> variants;
             // A verdict on advice weighs the outcomes itself.
             for (const Reading& reading : claim.readings()) {
+                variants.insert(reading.variant);
                 const Job& job = job_for(claim, reading);
                 const Outcome outcome = job.windows.at(reading.window).outcome;
                 if (outcome == Outcome::completed || job.failure_expected ||
@@ -81,8 +73,8 @@ public:
                 verdict = {false, fmt::format("{} ended with {}{}, and no claim expects that", reading.variant,
                                               name_of(outcome), refusal ? fmt::format(" ({})", *refusal) : "")};
             }
-            result_.claims.push_back(
-                {claim.text(), claim.place, verdict.holds, verdict.detail, claim.platform.name(), claim.because});
+            result_.claims.push_back({claim.text(), claim.place, verdict.holds, verdict.detail, claim.platform.name(),
+                                      claim.because, variants});
         }
         return std::move(result_);
     }
@@ -121,6 +113,16 @@ private:
 };
 
 }  // namespace
+
+Scenario scenario_on(const ScenarioFile& file, Changes changes, const std::string& variant, const Platform& platform) {
+    changes.variant = variant;
+    const Node::Context context = file.context(changes);
+    const bool has_own_jdk = variant != Changes::base && Node(context).at("variants").at(variant).find("jdk");
+    if (platform.jdk) changes.jdk = has_own_jdk ? std::nullopt : platform.jdk;
+    Scenario scenario = file.scenario(changes);
+    if (platform.collector) choose_collector_at(scenario.jvm, 1, *platform.collector);
+    return scenario;
+}
 
 std::vector<CheckedFile> check(const std::vector<ScenarioFile>& files, const Changes& changes,
                                const ForEach& for_each) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct CheckedClaim {
     /// "JDK 8, g1"; empty if it is the scenario's own.
     std::string platform{};
     std::string because{};
+    /// Those that it reads.
+    std::set<std::string> variants{};
 
     /// The claim, after its platform.
     [[nodiscard]] std::string name() const { return platform.empty() ? claim : platform + ": " + claim; }
@@ -27,6 +30,9 @@ struct CheckedFile {
     std::vector<CheckedClaim> claims;
     std::vector<std::string> warnings;
 };
+
+/// The variant as it runs for a claim on that platform.
+Scenario scenario_on(const ScenarioFile& file, Changes changes, const std::string& variant, const Platform& platform);
 
 /// Runs each variant that a claim names, once for each platform. A claim about a variant that did not complete fails,
 /// unless another claim expects that outcome there.

@@ -70,9 +70,8 @@ bool FormulaReader::take(std::string_view token) {
 
 std::string_view FormulaReader::next_word() {
     at_end();
-    const auto* const end =
-        std::ranges::find_if_not(rest_, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
-    return {rest_.begin(), end};
+    return {rest_.begin(),
+            std::ranges::find_if_not(rest_, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; })};
 }
 
 std::string FormulaReader::variant() {
