@@ -280,6 +280,8 @@ struct RunEnded {
     Bytes allocated;
     HeapUsage heap;
     MetaspaceUsage metaspace;
+    /// The path from a root to the loaders with the most classes, if they have a tenth of all.
+    std::string holder{};
 };
 
 using Event = std::variant<RunStarted, Pause, CycleEnded, AllocationStall, ClassesLoaded, ClassesUnloaded, MarkMoved,

@@ -75,7 +75,8 @@ bool Jvm::survive_error() {
 void Jvm::finish() {
     if (memory_.error != Outcome::container_killed) fits_container();
     const Duration end = std::min(timeline().now(), timeline().end());
-    timeline().emit({end, end}, RunEnded{memory_.error, memory_.allocated, collector_->usage(), usage()});
+    timeline().emit({end, end},
+                    RunEnded{memory_.error, memory_.allocated, collector_->usage(), usage(), loaders_.heaviest_path()});
 }
 
 Cohort Jvm::soft_baseline() const {

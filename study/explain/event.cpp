@@ -102,6 +102,16 @@ std::string why_failed(const OutOfMemory& error, const Launch* jvm) {
     return error.holder.empty() ? text : fmt::format("{} Held by: {}.", text, error.holder);
 }
 
+std::string why_blocked(Span when, const ThreadsBlocked& blocked) {
+    return fmt::format(
+        "Loader \"{}\" {}. A thread that searches it for a class holds that lock until the search ends, and a miss "
+        "reads every jar. Up to {} waited for it during these {}, for {} of thread time.",
+        blocked.loader,
+        blocked.lock_per_name ? "is parallel capable, so it has a lock for each class name"
+                              : "is not parallel capable, so it has one lock for all names",
+        format_count(blocked.peak, "thread", "threads"), format_time(when.length()), format_time(blocked.thread_time));
+}
+
 }  // namespace
 
 std::string explain(Span when, const Event& event, const Launch* jvm) {
@@ -115,6 +125,20 @@ std::string explain(Span when, const Event& event, const Launch* jvm) {
                     "Memory ran out before the concurrent cycle had freed any, so threads that allocate waited {} for "
                     "it. It is no pause, and no figure for pauses counts it.",
                     format_time(when.length()));
+            },
+            [&](const ThreadsBlocked& blocked) { return why_blocked(when, blocked); },
+            [](const ClassesUnloaded& unloaded) {
+                return fmt::format(
+                    "A class goes only with its loader, once no root reaches that loader or any of its classes or "
+                    "objects. A collection that unloads classes found that of {}, and left {} of metadata in use.",
+                    format_count(unloaded.classes, "class", "classes"), format_size(unloaded.metaspace.used));
+            },
+            [](const RunEnded& ended) {
+                if (ended.holder.empty()) return std::string();
+                return fmt::format(
+                    "No collection can unload a class while a root reaches its loader. Of the {} at the end, the "
+                    "largest share is held by: {}.",
+                    format_count(ended.metaspace.classes, "class", "classes"), ended.holder);
             },
             [](const auto&) { return std::string(); },
         },
