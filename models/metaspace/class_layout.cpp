@@ -22,8 +22,8 @@ Bytes ClassLayout::metadata() const { return std::accumulate(blocks.begin(), blo
 ClassLayout layout_of(const ClassShape& shape, const Costs& costs) {
     ClassLayout layout{.klass = costs.bytes("klass_size"), .blocks = {}, .heap = costs.bytes("class_heap")};
     if (shape.size) {
-        // Real classes have about an eighth of their metadata in class space.
-        layout.klass = std::min(std::max(layout.klass, *shape.size / 8), *shape.size);
+        // A larger class adds only its vtable to class space: a word for each method of some 256 bytes.
+        layout.klass = std::min(layout.klass + word * (*shape.size / 256), *shape.size);
         add_pieces(layout.blocks, *shape.size - layout.klass, 256);
         return layout;
     }

@@ -50,9 +50,9 @@ Stores make_stores(const Vm& vm, const JdkProfile::BareJvm& started) {
 HighWaterMark::Rules mark_rules(const Vm& vm, CollectorKind collector, Bytes committed) {
     const FlagValues& flags = vm.flags;
     if (vm.jdk.metadata == Metadata::permgen) {
-        // Parallel and CMS grow PermGen to its limit without collecting; the others collect after each step.
+        // Serial collects after each step of growth. The others grow PermGen to its limit without collecting.
         const Bytes cap = flags.integer("MaxPermSize");
-        const bool grows_freely = collector == CollectorKind::parallel || collector == CollectorKind::cms;
+        const bool grows_freely = collector != CollectorKind::serial;
         return {
             grows_freely ? cap : std::min(committed + permgen_step, cap), cap, 320 * kib, permgen_step, 0, 0, 64 * kib};
     }
