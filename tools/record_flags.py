@@ -16,7 +16,7 @@ OUT = Path(__file__).resolve().parent.parent / "models/flags"
 HEADER = "// Written by tools/record_flags.py from real JVMs. One letter for each of JDK 7, 8, 11, 17, 21 and 25.\n"
 UNLOCK = ("-XX:+UnlockExperimentalVMOptions", "-XX:+UnlockDiagnosticVMOptions")
 TYPES = {"bool": "b", "int": "i", "intx": "i", "double": "d", "ccstr": "s", "ccstrlist": "s"}
-FLAG_LINE = re.compile(r"^ *(\w+) (\w+) +:?= (\S*) +\{([^}]*)\}", re.MULTILINE)
+FLAG_LINE = re.compile(r"^ *(\w+) (\w+) +:?= (\S*?) *\{([^}]*)\}", re.MULTILINE)
 RANGE_LINE = re.compile(r"^ *\w+ (\w+) +\[ (\S+) +\.\.\. +(\S+) \]", re.MULTILINE)
 # Flags from before JDK 7, which some releases still accept and ignore.
 FORMER_FLAGS = ("UseSplitVerifier", "UseSpinning", "PreBlockSpin", "UseCompressedStrings", "HandlePromotionFailure")
