@@ -100,6 +100,31 @@ test("a click on a step of the mark or on a pause says why it happened", async (
   }
 });
 
+test("a click on a queue tells of the lock, and one on a leak gives the path from a root", async (t) => {
+  const storm = (await report(t, "run", "log4j-production")).page;
+  await storm.mouse.click(...(await pointOn(storm, "threads", 0.38)));
+  assert.match(await storm.textContent(".why p"), /"webapp" is not parallel capable.*Up to [\d,]+ threads/);
+
+  const steps = [{ define: "script", loader: "new", keep: "forever" }];
+  write("leak.json", JSON.stringify({ ...churn, duration: "100s", activities: { rules: { rate: "5/s", steps } } }));
+  const leak = (await report(t, "run", "leak.json")).page;
+  await leak.mouse.click(...(await pointOn(leak, "classes", 0.5)));
+  assert.match(await leak.textContent(".why p"), /GC roots.*activity "rules"/);
+});
+
+test("tuning gives its flags, and the charts before and after them", async (t) => {
+  const { page, answer, data } = await report(
+    t,
+    ...["tune", "high-water-mark", "--duration", "10min"],
+    ...["--limit", "metadata_gcs == 0", "--vary", "MetaspaceSize=32m,1g"],
+  );
+  assert.equal(await page.textContent("h1"), "The goal is met with -XX:MetaspaceSize=1g.");
+  assert.equal(await page.textContent(".answer code"), answer.flags.join(" "));
+  assert.equal(await panel(page, "metaspace").locator("figure").count(), 2);
+  const peaks = data.timelines.map(({ series }) => Math.max(...series.metaspace_committed.values));
+  assert.deepEqual(peaks, [answer.before.metaspace_peak_committed, answer.after.metaspace_peak_committed]);
+});
+
 test("variants share their axes, and one that would not start is told", async (t) => {
   const { page } = await report(t, "compare", "log4j-production");
   for (const name of ["threads", "latency", "heap"]) {

@@ -7,12 +7,13 @@
 #include "notebooks-export/csv.hpp"
 #include "notebooks-export/report/report.hpp"
 #include "sim/overloaded.hpp"
+#include "study/explain/event.hpp"
 
 namespace jvmsim {
 namespace {
 
-constexpr std::array<std::string_view, 9> kind_names{"young", "mixed", "full",    "phase", "stall",
-                                                     "mark",  "error", "blocked", "unload"};
+constexpr std::array<std::string_view, 10> kind_names{"young", "mixed", "full",    "phase",  "stall",
+                                                      "mark",  "error", "blocked", "unload", "held"};
 constexpr std::array<std::string_view, 6> topic_names{"heap", "metaspace", "pauses", "threads", "latency", "process"};
 
 /// Digits that no chart can show would be most of a report's size.
@@ -52,9 +53,8 @@ double height_of(const Moments::Moment& moment) {
 Json json_of(const Moments::Group& group, const Launch* jvm) {
     Json kept = Json::array();
     for (const Moments::Moment& moment : group.kept) {
-        (void)jvm;
         kept.push_back({compact(rounded_time(seconds(moment.when.from))), compact(rounded_value(height_of(moment))),
-                        moment.events, ""});
+                        moment.events, explain(moment.when, moment.event, jvm)});
         if (group.kind == Moments::Kind::blocked) kept.back().push_back(rounded_time(seconds(moment.when.to)));
     }
     return {{"kind", kind_names[static_cast<std::size_t>(group.kind)]},
@@ -110,8 +110,8 @@ void add_rows(const Report::Timeline& timeline, std::string& text) {
         }
     }
     for (const Moments::Group& group : timeline.series->moments()) {
-        // These two have series of their own.
-        if (group.kind == Moments::Kind::blocked || group.kind == Moments::Kind::unload) continue;
+        // The rest are kept for their explanations. Their figures are in the series.
+        if (group.kind > Moments::Kind::error) continue;
         const std::string_view kind = kind_names[static_cast<std::size_t>(group.kind)];
         const std::string name = group.kind <= Moments::Kind::phase   ? fmt::format("pause_{}_s", kind)
                                  : group.kind == Moments::Kind::stall ? "stall_s"

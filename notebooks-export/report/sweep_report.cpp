@@ -14,6 +14,7 @@ namespace {
 
 /// Heat maps are kept for each pair of so many axes.
 constexpr std::size_t most_mapped_axes = 10;
+constexpr std::size_t never_pooled = 10;
 constexpr std::size_t most_cliffs_told = 12;
 constexpr std::size_t most_cliffs_drawn = 500;
 
@@ -33,6 +34,15 @@ std::vector<std::size_t> positions_in_order(const Axis& axis) {
     return order;
 }
 
+/// The figure that varies by the largest factor, if any varies.
+const Influence* widest_of(const SweepResult& result) {
+    const Influence* widest = nullptr;
+    for (const Influence& each : result.influences) {
+        if (each.metric && (widest == nullptr || each.most * widest->least > widest->most * each.least)) widest = &each;
+    }
+    return widest;
+}
+
 /// Rows of `watched_metrics`: those with a cliff, those that vary, and otherwise the longest pause.
 std::vector<std::size_t> figures_of(const SweepResult& result) {
     std::vector<std::size_t> figures;
@@ -47,6 +57,7 @@ std::vector<std::size_t> figures_of(const SweepResult& result) {
         const bool dies = cliff.failure != Outcome::completed && cliff.failure != Outcome::vm_refused;
         add(dies ? Metric("elapsed_s").row : cliff.metric);
     }
+    if (const Influence* const widest = widest_of(result)) add(widest->metric);
     for (const Influence& influence : result.influences) add(influence.metric);
     if (figures.empty()) add(Metric("pause_max_s").row);
     return figures;
@@ -54,10 +65,7 @@ std::vector<std::size_t> figures_of(const SweepResult& result) {
 
 std::string finding_of(const SweepResult& result) {
     if (!result.cliffs.empty()) return sentence_of(result.cliffs.front(), result.layout);
-    const Influence* widest = nullptr;
-    for (const Influence& each : result.influences) {
-        if (each.metric && (widest == nullptr || each.most * widest->least > widest->most * each.least)) widest = &each;
-    }
+    const Influence* const widest = widest_of(result);
     if (widest == nullptr) {
         const bool all_survive = result.finished == result.layout.points && result.influences.empty() &&
                                  result.outcomes.size() == 1 && result.outcomes.contains(Outcome::completed);
@@ -66,7 +74,7 @@ std::string finding_of(const SweepResult& result) {
     }
     const auto axis = static_cast<std::size_t>(std::ranges::max_element(widest->shares) - widest->shares.begin());
     const MetricSpec& metric = metric_table[*widest->metric];
-    return fmt::format("There is no cliff. What moves most is \"{}\", from {}, mainly with {}.", metric.label,
+    return fmt::format("There is no cliff. The figure that moves most is {}: from {}, mainly with {}.", metric.label,
                        format_range(widest->least, widest->most, metric.unit), result.layout.axes[axis].name);
 }
 
@@ -90,11 +98,17 @@ SweepCharts::SweepCharts(const SweepLayout& layout) : places_(layout.axes.size()
     if (varied_.empty()) varied_.push_back(0);
     for (const std::size_t axis : varied_) {
         const std::vector<std::size_t> order = positions_in_order(layout.axes[axis]);
-        const std::size_t count = std::min(order.size(), most_places(layout, varied_.size()));
+        const std::size_t count =
+            order.size() <= never_pooled ? order.size() : std::min(order.size(), most_places(layout, varied_.size()));
         places_[axis].resize(order.size());
         for (std::size_t rank = 0; rank < order.size(); ++rank) {
             const std::size_t place = places_[axis][order[rank]] = rank * count / order.size();
-            if (place == labels_[axis].size()) labels_[axis].push_back(layout.axes[axis].values[order[rank]].text);
+            const std::string& text = layout.axes[axis].values[order[rank]].text;
+            if (place == labels_[axis].size()) {
+                labels_[axis].push_back(text);
+            } else if ((rank + 1) * count / order.size() > place) {
+                labels_[axis].back() += "–" + text;
+            }
         }
     }
 }

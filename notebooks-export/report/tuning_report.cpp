@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "notebooks-export/tuning.hpp"
 
 namespace jvmsim {
@@ -15,6 +17,23 @@ Report::Table limits_of(const TuneResult& result) {
             {result.goal.limits[index].text(), verdicts[index].holds ? "yes" : "no", verdicts[index].detail});
     }
     return table;
+}
+
+/// The chart of the goal's figure. What ended the run before tuning matters more.
+Finding::Topic topic_of(const TuneResult& result, Finding::Topic of_trouble) {
+    using Topic = Finding::Topic;
+    static constexpr auto topics = std::to_array<std::pair<std::string_view, Topic>>({{"metaspace", Topic::metaspace},
+                                                                                      {"memory", Topic::heap},
+                                                                                      {"heap", Topic::heap},
+                                                                                      {"latency", Topic::latency},
+                                                                                      {"pause", Topic::pauses},
+                                                                                      {"gc", Topic::pauses},
+                                                                                      {"blocked", Topic::threads}});
+    if (result.before.metrics.outcome != Outcome::completed) return of_trouble;
+    for (const auto& [word, topic] : topics) {
+        if (result.goal.measure_text.find(word) != std::string::npos) return topic;
+    }
+    return of_trouble;
 }
 
 }  // namespace
@@ -32,15 +51,22 @@ Report report_of(const ScenarioFile& file, const TuneResult& result, std::span<c
     Report report = report_of(file, runs, series);
     const std::string verdict = finding_of(result);
     const std::size_t end = verdict.find(". ");
-    report.notes = {fmt::format("{}.", goal_of(result))};
+    std::vector<Row> figures = table_of_tuning(result);
+    std::string goal = goal_of(result) + ".";
+    if (result.goal.measure && runs.size() > 1) {
+        const Row& measured = figures.at(2);
+        goal += fmt::format(" That figure goes from {} to {}.", measured[1], measured[2]);
+    }
+    report.notes = {goal};
     if (end != std::string::npos) report.notes.insert(report.notes.begin(), verdict.substr(end + 2));
-    report.notes.push_back(std::move(report.finding.text));
-    report.finding.text = end == std::string::npos ? verdict : verdict.substr(0, end + 1);
+    if (!result.goal.measure) report.notes.push_back(report.finding.text);
+    report.finding = {verdict.substr(0, end == std::string::npos ? end : end + 1),
+                      topic_of(result, report.finding.topic)};
     if (runs.size() > 1) report.timelines.back().changes = fmt::format("{}", fmt::join(result.after.changes, " "));
-    if (result.met()) report.notes.push_back("Margin: " + margin_of(result));
+    if (result.met()) report.notes.push_back((result.margin > 0 ? "" : "Margin. ") + margin_of(result));
     if (result.met() && runs.size() > 1) report.answer = pasteable(result.flags);
 
-    report.tables.front() = {"Figures", table_of_tuning(result), method_of(result)};
+    report.tables.front() = {"Figures", std::move(figures), method_of(result)};
     if (!result.after.trial.limits.empty()) report.tables.push_back(limits_of(result));
     Report::Table trade_offs{"Trade-offs", {{}}};
     for (std::string& line : trade_offs_of(result)) trade_offs.rows.push_back({std::move(line)});

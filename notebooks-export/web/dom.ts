@@ -12,6 +12,10 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+/** A sentence in which no line breaks inside a JVM flag. */
+export const sentence = (text: string): (Node | string)[] =>
+  text.split(/((?<![\w-])-[XD]\S+)/).map((part, index) => (index % 2 === 1 ? element("span", "flag", part) : part));
+
 export function button(label: string, title: string, action: () => void): HTMLButtonElement {
   const made = element("button", "", label);
   made.type = "button";

@@ -12,7 +12,8 @@ export interface Series {
   values: number[];
 }
 
-export type MomentKind = "young" | "mixed" | "full" | "phase" | "stall" | "mark" | "error" | "blocked" | "unload";
+export type MomentKind =
+  "young" | "mixed" | "full" | "phase" | "stall" | "mark" | "error" | "blocked" | "unload" | "held";
 
 /** `height` is a pause's length, the mark's new value or a count. It is the largest of `events` like it. */
 export type Moment = [time: number, height: number, events: number, explanation: string, until?: number];

@@ -1,7 +1,7 @@
 // What the pointer does on a timeline: a line through all charts with the values there, a drag to zoom, a click to ask why.
 
 import { bottomOf, padding } from "./chart.ts";
-import { button, element } from "./dom.ts";
+import { button, element, sentence } from "./dom.ts";
 import type { Moment, MomentGroup, MomentKind, Timeline, Window } from "./model.ts";
 import { valueAt } from "./outline.ts";
 import { keyElement, type ChartView } from "./panel_view.ts";
@@ -89,7 +89,7 @@ export class Pointer {
     else this.explain(this.nearest(share, y));
   }
 
-  /** Within 30 pixels. Among equals, the kind that the subject names first. */
+  /** Within 30 pixels; among equals, the kind that the subject names first. Elsewhere, what holds the loaders. */
   private nearest(share: number, y: number): Found | undefined {
     const subject = this.host.subject();
     const [time, perPixel] = [this.timeAt(share), (this.timeAt(1) - this.timeAt(0)) / this.pixels];
@@ -101,7 +101,8 @@ export class Pointer {
       for (const moment of rank < 0 ? [] : group.kept) {
         const above = subject?.draws && yOf ? yOf(moment[1]) - y : rank / 2;
         const [from, , , , until = from] = moment;
-        const distance = Math.hypot(Math.max(from - time, time - until, 0) / perPixel, above);
+        const distance =
+          group.kind === "held" ? 29 : Math.hypot(Math.max(from - time, time - until, 0) / perPixel, above);
         if (distance < least) [least, found] = [distance, { group, moment }];
       }
     }
@@ -140,7 +141,7 @@ export class Pointer {
       "aside",
       "why",
       element("h3", "", headline(found)),
-      element("p", "", explanation),
+      element("p", "", ...sentence(explanation)),
       others && element("p", "note", others),
     );
     why.role = "status";

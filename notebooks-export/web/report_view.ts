@@ -1,7 +1,7 @@
 // A whole report: the finding, the charts, the figures and the story.
 
 import { ChartsView } from "./charts_view.ts";
-import { button, element } from "./dom.ts";
+import { button, element, sentence } from "./dom.ts";
 import type { Report, Table, Timeline } from "./model.ts";
 import { format } from "./scales.ts";
 import { captionOf } from "./timeline_panel.ts";
@@ -14,7 +14,7 @@ function tableOf({ title, rows: [head = [], ...rows], note }: Table): HTMLElemen
     column === 0 || rows.some((row) => (row[column]?.length ?? 0) > longestFigure);
   const prose = Array.from({ length: Math.max(head.length, rows[0]?.length ?? 0) }, (_, column) => isProse(column));
   const rowOf = (cells: string[], tag: "th" | "td"): HTMLElement =>
-    element("tr", "", ...cells.map((cell, column) => element(tag, prose[column] ? "prose" : "", cell)));
+    element("tr", "", ...cells.map((cell, column) => element(tag, prose[column] ? "prose" : "", ...sentence(cell))));
   const table = element(
     "table",
     "",
@@ -44,12 +44,12 @@ export class ReportView {
     const [lead] = report.timelines;
     this.header.replaceChildren(
       element("p", "title", report.title),
-      element("h1", "", report.finding),
-      ...report.notes.map((note) => element("p", "lead", note)),
+      element("h1", "", ...sentence(report.finding)),
+      ...report.notes.map((note) => element("p", "lead", ...sentence(note))),
       element(
         "p",
         "machine",
-        lead && element("b", "", lead.machine),
+        lead && element("b", "", (report.answer ? "Before: " : "") + lead.machine),
         report.flags !== "" && element("code", "", report.flags),
       ),
       ...[report.answer]

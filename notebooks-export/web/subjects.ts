@@ -68,7 +68,7 @@ function metaspace(timelines: Timeline[]): Subject {
       { series: "high_water_mark", label: "high-water mark", style: line(ink.red, 2.5, [8, 4]) },
     ],
     cap: { label: cap, of: (timeline) => timeline.metaspaceCap },
-    explains: ["mark", "full", "error"],
+    explains: ["mark", "full", "error", "held"],
   };
 }
 
@@ -84,7 +84,7 @@ function classes(timelines: Timeline[]): Subject[] {
     title: "Classes",
     unit: "count",
     tracks: [inMemory, ...totals],
-    explains: ["unload"],
+    explains: ["unload", "held"],
   };
   if (peakOf(timelines, "classes_loaded") < 4 * peakOf(timelines, "classes")) return [both];
   return [
@@ -185,6 +185,7 @@ const kindNames: Record<MomentKind, string> = {
   error: "OutOfMemoryError",
   blocked: "Threads wait for a loader's lock",
   unload: "Classes are unloaded",
+  held: "What keeps the loaders alive",
 };
 
 export function labelOf({ kind, cause }: MomentGroup): string {

@@ -136,6 +136,10 @@ function heatMapOf(
   const values = map.cells.flatMap((cell) => (cell.failed < cell.runs ? (cell.typical[figure] ?? []) : []));
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const level = (value: number): number => Math.log(value + most / 1000);
+  // The darkest shade stands for at least twice the lightest, so that a small difference looks small.
+  const span = Math.max(level(most) - level(least), Math.LN2);
+  const shadeOf = (value: number): number =>
+    most === least ? 0 : Math.round(((level(value) - level(least)) / span) * (shades.length - 1));
   const roomy = (width - padding.left) / columns.labels.length > 52 && rows.labels.length <= 12;
   const failures: Vertex[] = [];
   for (const {
@@ -145,8 +149,7 @@ function heatMapOf(
     typical,
   } of map.cells) {
     const value = failed < runs ? (typical[figure] ?? null) : null;
-    const share = value === null || most === least ? 0 : (level(value) - level(least)) / (level(most) - level(least));
-    const shade = Math.round(share * (shades.length - 1));
+    const shade = value === null ? 0 : shadeOf(value);
     const color = value === null ? "#fbe9dc" : (shades[shade] ?? "");
     plot.marks.push({
       style: { color },
@@ -164,7 +167,7 @@ function heatMapOf(
   addEdges(plot, sweep, map, figure);
   const ends: Key[] = [
     { label: format(least, unit), style: { color: shades[0] ?? "" } },
-    { label: format(most, unit), style: { color: shades.at(-1) ?? "" } },
+    { label: format(most, unit), style: { color: shades[shadeOf(most)] ?? "" } },
   ];
   return { plot, keys: values.length > 0 && !roomy ? ends : [] };
 }

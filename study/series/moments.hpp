@@ -14,7 +14,7 @@ namespace jvmsim {
 /// bucket of time. So a rare Full GC stays among a million young collections, and so does the longest of those.
 class Moments {
 public:
-    enum class Kind : std::uint8_t { young, mixed, full, phase, stall, mark, error, blocked, unload };
+    enum class Kind : std::uint8_t { young, mixed, full, phase, stall, mark, error, blocked, unload, held };
 
     struct Moment {
         Span when;

@@ -91,6 +91,7 @@ void Series::on(Span when, const Event& event) {
                 note(when, ended.metaspace);
                 for (const Level held : {classes_loaded, classes_unloaded, process_memory, memory_limit})
                     levels_[held].set(when.to, levels_[held].last());
+                if (!ended.holder.empty()) moments_.add(Moments::Kind::held, "", when, event, 0);
                 slices_.reach(when.to);
                 span_->to = when.to;
             },
