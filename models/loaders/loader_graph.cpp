@@ -165,7 +165,13 @@ std::string LoaderGraph::heaviest_path() const {
     };
     for (std::size_t index = 0; index < named_.size(); ++index)
         consider(vertex_of_named(index), named_[index].classes());
-    for (const Group& group : groups_) consider(group.vertex, group.loaders.classes_in(group.loaders.loaded().size()));
+    for (const Group& group : groups_) {
+        // Loaders that are dead, and only wait for a collection, do not count.
+        Count held = 0;
+        for (const auto& edge : boost::make_iterator_range(in_edges(group.vertex, graph_->links)))
+            held += graph_->links[edge].members->size_within({0, unlimited});
+        consider(group.vertex, group.loaders.classes_in(std::min(held, group.loaders.loaded().size())));
+    }
     if (heaviest == roots) return "";
     std::vector<Vertex> previous = graph_->trace(Strength::soft);
     for (const Group& group : groups_) previous[group.vertex] = main_holder(group);
