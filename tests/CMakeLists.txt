@@ -29,3 +29,5 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${name} COMMAND ${JVMSIM_NODE} ${suite})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT JVMSIM=$<TARGET_FILE:jvmsim>)
 endforeach()
+
+add_test(NAME scenarios COMMAND jvmsim check ${PROJECT_SOURCE_DIR}/scenarios)
