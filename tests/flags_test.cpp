@@ -88,18 +88,18 @@ TEST_CASE("pasted text gives the JVM's own arguments") {
 }
 
 TEST_CASE("a release runs on the profile that has its rules") {
-    for (const auto& [typed, profile] : {std::pair{"1.8", "8"},
+    for (const auto& [typed, profile] : {std::pair{"1.8", "8u191"},
                                          {"8u25", "8u0"},
-                                         {"1.8.0_292", "8"},
-                                         {"17.0.15", "17"},
+                                         {"1.8.0_292", "8u191"},
+                                         {"17.0.15", "17.0.15"},
                                          {"17.0.2+8", "17.0.0"},
-                                         {"JDK 11", "11"},
-                                         {"14", "11"},
+                                         {"JDK 11", "11.0.0"},
+                                         {"14", "11.0.0"},
                                          {"16", "17.0.0"},
                                          {"19", "21.0.0"},
-                                         {"26", "25"},
-                                         {"6", "7"}}) {
-        CHECK(profile_for(parse_jdk(typed)).name == profile);
+                                         {"26", "25.0.0"},
+                                         {"6", "7u0"}}) {
+        CHECK(to_string(profile_for(parse_jdk(typed)).since) == profile);
     }
 }
 

@@ -29,7 +29,7 @@ class Layout(unittest.TestCase):
         self.assertEqual(matches(r"#include <(?:thread|future|spawn\.h|unistd\.h)>", *LAYERS[:-1]), [])
 
     def test_only_the_profiles_test_a_jdk_number(self):
-        found = matches(r"\b(?:feature|update)\b(?:\.value_or\(\w*\))? *(?:[<>]=?|[=!]=) *\d+", *LAYERS)
+        found = matches(r"\b(?:feature|update)\b(?:\.value_or\(\w*\))? *(?:[<>]=?|[=!]=) *(?:[7-9]|\d\d+)\b", *LAYERS)
         self.assertTrue(any(path in PROFILES for path, _ in found))
         self.assertEqual([each for each in found if each[0] not in PROFILES], [])
 

@@ -36,9 +36,9 @@ def mechanism_drafts() -> Iterator[tuple[str, list[tuple[int, str]], str, Json]]
             heap(256),
             group | service(40000, [{"invoke": "g"}], 2),
         )
-    for loader in ("lambda", "hidden"):
+    for loader, shapes in (("lambda", {"classes": {"c": {"methods": 2, "code": 5}}}), ("hidden", classes)):
         steps = [{"define": "c", "loader": loader}, {"allocate": "4k"}]
-        yield loader, [(8, "parallel"), (11, "serial"), (21, "parallel")], heap(256), classes | service(8000, steps)
+        yield loader, [(8, "parallel"), (11, "serial"), (21, "parallel")], heap(256), shapes | service(8000, steps)
     chain = {"loaders": {"core": {"jars": 20}, "plugin": {"parent": "core", "jars": 10, "child_first": True}}}
     unique = service(30000, [{"find_class": "plugin", "names": "unique"}, {"system_gc": True, "every": 90000}])
     yield "lockmap", [(8, "serial"), (17, "serial")], heap(256), chain | unique

@@ -6,6 +6,9 @@
 namespace jvmsim {
 namespace {
 
+/// From assembling and linking one, as measured on JDK 8 and 21.
+constexpr Bytes lambda_garbage = 5400;
+
 class DefineAction final : public Action {
 public:
     DefineAction(const Define& step, const Site& site)
@@ -14,6 +17,7 @@ public:
           memory_(site.jvm.memory()),
           layout_(shape_ != nullptr ? layout_of(*shape_, memory_.vm.costs) : ClassLayout{}),
           metadata_(layout_.metadata()),
+          garbage_each_(step.into == Define::Into::lambda ? lambda_garbage : 0),
           keeper_(step.distinct < unlimited && step.keep.nothing() ? Keep{.passes = unlimited} : step.keep) {
         const Costs& costs = memory_.vm.costs;
         if (shape_ != nullptr) {
@@ -35,7 +39,8 @@ public:
         Count done = 0;
         while (done < wanted) {
             const Count classes = wanted - done == 1 ? 1 : std::min(wanted - done, fitting());
-            if (!(named_ != nullptr ? named_->define(layout_, classes) : group_->define(classes))) {
+            if (!memory_.discard(classes * garbage_each_) ||
+                !(named_ != nullptr ? named_->define(layout_, classes) : group_->define(classes))) {
                 return {done, real(done) * nanos_each_};
             }
             done += classes;
@@ -53,7 +58,7 @@ public:
         const double classes = real(step_.count);
         const double heap = group_ != nullptr ? group_->heap_per_class() : real(layout_.heap);
         return {.nanos = classes * nanos_each_,
-                .heap_share = heap_share(memory_, classes * heap),
+                .heap_share = heap_share(memory_, classes * (heap + real(garbage_each_))),
                 .runs = real(std::min(fitting(), vacancies())) / classes};
     }
 
@@ -119,6 +124,7 @@ private:
     Memory& memory_;
     ClassLayout layout_;
     Bytes metadata_;
+    Bytes garbage_each_;
     Keeper keeper_;
     RangeSet held_;
     NamedLoader* named_ = nullptr;

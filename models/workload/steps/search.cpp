@@ -93,6 +93,8 @@ public:
                 site.op.search.visits[loader].asks > 0 && site.scenario.loaders[loader].parallel_capable;
             if (has_lock_map) heap_per_name_ += memory_.vm.costs.bytes("lock_map_entry");
         }
+        // Above the application loader stands the JDK's own extension or platform loader.
+        if (site.op.search.visits.front().asks > 0) heap_per_name_ += memory_.vm.costs.bytes("lock_map_entry");
         if (heap_per_name_ > 0) heap_per_name_ += memory_.vm.costs.bytes("class_name_heap");
     }
 

@@ -114,7 +114,8 @@ final class Steps {
         private final long names;
         private final String[] present; // null: no loader has them
         private final boolean cached;
-        private final String prefix = "absent".concat(Long.toString(STEP_NUMBER.incrementAndGet())).concat(".C");
+        // A miss's garbage grows with the name, so it has a usual length.
+        private final String prefix = "com.example.step".concat(Long.toString(STEP_NUMBER.incrementAndGet())).concat(".AbsentHandler");
         private final AtomicLong passes = new AtomicLong();
 
         FindClass(ClassLoader loader, long names, String[] present, long cache) {
