@@ -28,6 +28,10 @@ struct JvmSpec {
     Bytes memory = 16 * gib;
     /// A process that grows past this is killed.
     Bytes container_limit = unlimited;
+    /// What a prediction for this JVM leans on without evidence. The model does not read these two.
+    std::vector<std::string> caveats{};
+    /// All that differs from the scenario as written is such that there is no prediction at all.
+    bool cannot_tell = false;
 };
 
 /// The started JVM at time 0, as it was measured on `jdk`. What is missing is estimated.
@@ -212,6 +216,8 @@ struct Scenario {
     std::vector<ClassShape> classes;
     std::vector<MethodGroupSpec> methods;
     std::vector<Activity> activities;
+    /// Rows of `metric_table` about which the scenario says nothing. They get no value.
+    std::vector<std::size_t> untold_metrics;
     std::uint64_t seed = 1;
     /// Every step of every iteration is its own event; nothing leaps.
     bool exact = false;

@@ -17,7 +17,9 @@ Metrics simulate(const Scenario& scenario, std::vector<Observer*> observers) {
     } else {
         jvm.finish();
     }
-    return meter.metrics();
+    Metrics metrics = meter.metrics();
+    for (const std::size_t row : scenario.untold_metrics) metrics.values[row].reset();
+    return metrics;
 }
 
 }  // namespace jvmsim

@@ -68,7 +68,7 @@ void require_start(const ScenarioFile& file, const Changes& changes) {
 }
 
 std::vector<std::string> warnings_about(const JvmSpec& spec, const Launch& jvm) {
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings = spec.caveats;
     if (spec.jdk.feature != jvm.jdk->since.feature) {
         warnings.push_back(fmt::format("JDK {} is not modelled; it runs on the rules and flags of JDK {}",
                                        to_string(spec.jdk), jvm.jdk->since.feature));

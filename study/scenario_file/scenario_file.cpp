@@ -13,6 +13,7 @@
 #include "study/built_ins.hpp"
 #include "study/scenario_file/scenario_reader.hpp"
 #include "study/scenario_file/step_reader.hpp"
+#include "study/scenario_file/unknowns.hpp"
 
 namespace jvmsim {
 namespace {
@@ -158,6 +159,7 @@ Scenario ScenarioFile::scenario(const Changes& changes) const {
     scenario.duration = changes.duration.value_or(scenario.duration);
     scenario.seed = changes.seed;
     scenario.exact = changes.exact;
+    read_unknowns(root, baseline_jdk_, scenario);
     check_ends(root, scenario);
     return scenario;
 }

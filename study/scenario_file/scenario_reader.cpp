@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/cost_factors.hpp"
 #include "models/costs.hpp"
 #include "study/quantities.hpp"
 #include "study/scenario_file/loader_reader.hpp"
@@ -125,7 +126,12 @@ void read_baseline(const Node& node, Baseline& baseline) {
 }
 
 void read_costs(const Node& node, std::map<std::string, double>& costs) {
-    node.allow(names_in(cost_table));
+    std::vector<std::string> names = names_in(cost_table);
+    for (const CostFactor& factor : cost_factors) {
+        const std::string& name = names.emplace_back(factor.name);
+        if (const auto value = node.find(name)) costs[name] = value->number(0, 10'000);
+    }
+    node.allow(names);
     for (const CostEntry& entry : cost_table) {
         const auto value = node.find(std::string(entry.name));
         if (!value) continue;
@@ -145,7 +151,7 @@ void read_costs(const Node& node, std::map<std::string, double>& costs) {
 Scenario read_scenario(const Node& root) {
     root.allow({"$schema", "format", "title", "description", "source", "jvm", "duration", "on_oom", "parameters",
                 "costs", "baseline", "loaders", "pins", "classes", "methods", "activities", "variants", "expect",
-                "advice"});
+                "advice", "unknown"});
     if (const auto format = root.find("format"); format && format->count(1, 1'000'000) > format_version) {
         format->fail(fmt::format("this jvmsim reads format {}; the file needs a newer one", format_version));
     }
