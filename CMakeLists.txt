@@ -46,7 +46,8 @@ endfunction()
 
 jvmsim_layer(jvmsim_sim sim Boost::headers)
 jvmsim_layer(jvmsim_models models jvmsim_sim fmt::fmt)
-jvmsim_layer(jvmsim_study study jvmsim_models nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::re2 ZLIB::ZLIB)
+jvmsim_layer(jvmsim_study study jvmsim_models nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::re2
+             ${minizip_LINK_LIBRARIES} ZLIB::ZLIB)
 jvmsim_layer(jvmsim_export notebooks-export jvmsim_study)
 
 # Most of the build's time would otherwise go into parsing these.

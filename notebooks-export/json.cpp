@@ -30,6 +30,7 @@ Json details_of(const Run& run) {
     Json details{{"jdk", to_string(run.scenario.jvm.jdk)},
                  {"collector", run.jvm.refusal ? Json() : Json(names_of(run.jvm.collector).name)}};
     if (run.jvm.refusal) details["refusal"] = *run.jvm.refusal;
+    if (run.scenario.jvm.cannot_tell) details["cannot_tell"] = true;
     if (run.spread) details["ranges"] = json_of(*run.spread);
     details["story"] = jvmsim::json_of(run.story);
     details["diagnosis"] = jvmsim::json_of(run.findings);

@@ -39,6 +39,7 @@ std::string range(const Spread& spread, std::size_t row) {
 }
 
 std::string story_of(const Run& run) {
+    if (run.scenario.jvm.cannot_tell) return fmt::format("  {}\n", wrap(run.scenario.jvm.caveats.front(), 2));
     const std::string text = text_of_story(run.story);
     return text.empty() ? "  No collection ran, no class was loaded and no thread waited for a loader.\n" : text;
 }
@@ -64,6 +65,7 @@ std::string change(const Run& base, const Run& run, std::size_t row) {
 
 std::string outcome_of(const Run& run) {
     if (run.jvm.refusal) return fmt::format("the JVM would not start: {}", *run.jvm.refusal);
+    if (run.scenario.jvm.cannot_tell) return "cannot tell";
     std::string text =
         fmt::format("{} after {}", error_message(run.metrics.outcome), figure(run, Metric("elapsed_s").row));
     if (run.metrics["failed_iterations"] > 0 && run.metrics.outcome == Outcome::completed)
@@ -127,7 +129,8 @@ std::vector<Row> rows_of_comparison(std::span<const Run> runs) {
     std::vector<Row> rows{{""}, {"outcome"}};
     for (const Run& run : runs) {
         rows[0].insert(rows[0].end(), {run.name, ""});
-        rows[1].insert(rows[1].end(), {std::string(name_of(run.metrics.outcome)), ""});
+        rows[1].insert(rows[1].end(),
+                       {std::string(run.scenario.jvm.cannot_tell ? "cannot tell" : name_of(run.metrics.outcome)), ""});
     }
     for (std::size_t row = 0; row < metric_table.size(); ++row) {
         if (std::ranges::none_of(runs, [&](const Run& run) { return matters(run, row); })) continue;

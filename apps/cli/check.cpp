@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/command.hpp"
+#include "apps/cli/inputs.hpp"
 #include "apps/native/parallel.hpp"
 #include "apps/native/this_machine.hpp"
 #include "notebooks-export/checks.hpp"
@@ -27,7 +28,7 @@ public:
         std::vector<ScenarioFile> files;
         for (const std::string& path : words_) {
             const std::size_t before = files.size();
-            for (ScenarioFile& file : scenarios_at(path)) {
+            for (ScenarioFile& file : is_gc_log(path) ? std::vector{open_scenario(path)} : scenarios_at(path)) {
                 if (!read_expectations(file).empty()) files.push_back(std::move(file));
             }
             if (files.size() == before) throw BadInput(fmt::format("{}: there is no \"expect\" to check here", path));

@@ -31,6 +31,7 @@ std::unique_ptr<Command> tune_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> flags_command();
 std::unique_ptr<Command> inspect_command();
+std::unique_ptr<Command> fit_command();
 std::unique_ptr<Command> verify_command();
 std::unique_ptr<Command> list_command();
 std::unique_ptr<Command> new_command();

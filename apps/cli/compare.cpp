@@ -4,6 +4,7 @@
 
 #include "apps/cli/command.hpp"
 #include "apps/cli/exports.hpp"
+#include "apps/cli/inputs.hpp"
 #include "notebooks-export/json.hpp"
 #include "notebooks-export/terminal.hpp"
 
@@ -22,7 +23,7 @@ public:
 
     Exit run(bool json) override {
         exports_.check();
-        const ScenarioFile file = ScenarioFile::open(scenario_);
+        const ScenarioFile file = open_scenario(scenario_);
         read_expectations(file);
         const std::vector<Run> runs =
             compare(file, changes_, runs_, [&](std::size_t count) { return exports_.record(count); });

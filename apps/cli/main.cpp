@@ -14,8 +14,8 @@ namespace {
 
 /// In the order of --help.
 constexpr std::array makers{
-    run_command,   compare_command, sweep_command,  merge_command, tune_command, check_command,
-    flags_command, inspect_command, verify_command, list_command,  new_command,
+    run_command,   compare_command, sweep_command, merge_command,  tune_command, check_command,
+    flags_command, inspect_command, fit_command,   verify_command, list_command, new_command,
 };
 
 struct Declared {

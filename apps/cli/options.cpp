@@ -87,7 +87,7 @@ void Options::changes(Changes& changes) {
 }
 
 void Options::scenario(std::string& name, Changes& changes) {
-    argument("SCENARIO", "A file, or the name of a built-in scenario", name);
+    argument("SCENARIO", "A file, the name of a built-in scenario, or a GC log to fit", name);
     text("--variant", "NAME", "One of the scenario's variants", changes.variant);
     this->changes(changes);
 }

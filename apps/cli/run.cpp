@@ -2,6 +2,7 @@
 
 #include "apps/cli/command.hpp"
 #include "apps/cli/exports.hpp"
+#include "apps/cli/inputs.hpp"
 #include "notebooks-export/json.hpp"
 #include "notebooks-export/terminal.hpp"
 
@@ -19,7 +20,7 @@ public:
 
     Exit run(bool json) override {
         exports_.check();
-        const ScenarioFile file = ScenarioFile::open(scenario_);
+        const ScenarioFile file = open_scenario(scenario_);
         read_expectations(file);
         require_start(file, changes_);
         const Run run = run_scenario(file, changes_, runs_.value_or(1), exports_.record());

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "apps/cli/command.hpp"
+#include "apps/cli/inputs.hpp"
 #include "apps/cli/sweep_output.hpp"
 #include "apps/native/journal.hpp"
 #include "apps/native/parallel.hpp"
@@ -59,7 +60,7 @@ public:
 
     Exit run(bool json) override {
         output_.exports.check();
-        const ScenarioFile file = ScenarioFile::open(scenario_);
+        const ScenarioFile file = open_scenario(scenario_);
         read_expectations(file);
         const std::string title = file.title();
         const Sweep sweep(file, changes_, vary_, samples_, JVMSIM_VERSION);

@@ -2,6 +2,7 @@
 
 #include "apps/cli/command.hpp"
 #include "apps/cli/exports.hpp"
+#include "apps/cli/inputs.hpp"
 #include "apps/native/parallel.hpp"
 #include "apps/native/this_machine.hpp"
 #include "notebooks-export/report/tuning_report.hpp"
@@ -39,7 +40,7 @@ public:
 
     Exit run(bool json) override {
         exports_.check();
-        const ScenarioFile file = ScenarioFile::open(scenario_);
+        const ScenarioFile file = open_scenario(scenario_);
         read_expectations(file);
         options_.most_runs = most_runs_;
         options_.for_each = on_threads(jobs_.value_or(available_cpus()));

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/command.hpp"
+#include "apps/cli/inputs.hpp"
 #include "apps/native/process.hpp"
 #include "apps/native/this_machine.hpp"
 #include "notebooks-export/json.hpp"
@@ -54,7 +55,7 @@ public:
     }
 
     Exit run(bool json) override {
-        const ScenarioFile file = ScenarioFile::open(scenario_);
+        const ScenarioFile file = open_scenario(scenario_);
         const fs::path java = find_java(java_);
         const RealJvm jvm{java, javac_beside(java), log4j_in(log4j_.value_or("/usr/share/java")), available_cpus(),
                           available_memory()};

@@ -17,21 +17,6 @@ using namespace gclog;
 constexpr std::size_t most_examples = 5;
 constexpr std::size_t longest_example = 160;
 
-std::string why_no_log(const Input& input) {
-    const std::string_view head = input.head();
-    const auto has = [&](std::string_view text) { return head.find(text) != std::string_view::npos; };
-    if (head.empty()) return "it is empty";
-    if (head.starts_with("PK\3\4")) return "it is a zip archive; unpack it first";
-    if (head.starts_with("JAVA PROFILE")) return "it is a heap dump";
-    if (has("<verbosegc") || has("<af type=")) return "it is from OpenJ9 or IBM's JVM, and only HotSpot's are read";
-    if (has("Full thread dump")) return "it is a thread dump, which `jvmsim fit` takes beside a GC log";
-    if (has("S0C ")) return "it is jstat's output, which `jvmsim fit` takes";
-    if (head.starts_with('{') || head.starts_with("//")) return "it looks like JSON; for a scenario, use `jvmsim run`";
-    if (has({"\0", 1})) return "it is not text";
-    return "no line is a HotSpot collector's; log with -Xlog:gc*:file=gc.log, or on JDK 8 with -Xloggc:gc.log "
-           "-XX:+PrintGCDetails";
-}
-
 /// Tries the format of the last line first, since nearly every line is in it.
 class Formats {
 public:
@@ -114,6 +99,21 @@ void sort_by_time(std::vector<Input>& inputs) {
 
 }  // namespace
 
+std::string why_no_gc_log(const Input& input) {
+    const std::string_view head = input.head();
+    const auto has = [&](std::string_view text) { return head.find(text) != std::string_view::npos; };
+    if (head.empty()) return "it is empty";
+    if (head.starts_with("PK\3\4")) return "it is a zip archive; unpack it first";
+    if (head.starts_with("JAVA PROFILE")) return "it is a heap dump";
+    if (has("<verbosegc") || has("<af type=")) return "it is from OpenJ9 or IBM's JVM, and only HotSpot's are read";
+    if (has("Full thread dump")) return "it is a thread dump, which `jvmsim fit` takes beside a GC log";
+    if (has("S0C ")) return "it is jstat's output, which `jvmsim fit` takes";
+    if (head.starts_with('{') || head.starts_with("//")) return "it looks like JSON; for a scenario, use `jvmsim run`";
+    if (has({"\0", 1})) return "it is not text";
+    return "no line is a HotSpot collector's; log with -Xlog:gc*:file=gc.log, or on JDK 8 with -Xloggc:gc.log "
+           "-XX:+PrintGCDetails";
+}
+
 bool looks_like_gc_log(const Input& input) {
     const Glance glance = glance_at(input);
     const auto has = [&](std::string_view sign) { return input.head().find(sign) != std::string_view::npos; };
@@ -155,7 +155,7 @@ GcLog read_gc_log(std::vector<Input> inputs, const LogListeners& listeners) {
         // The newest file of a rotated set may have nothing in it yet.
         const bool blank_among_others = inputs.size() > 1 && log.strange_lines == strange;
         if (!listeners.other_lines && !blank_among_others)
-            throw BadInput(fmt::format("{}: is no GC log: {}", input.name(), why_no_log(input)));
+            throw BadInput(fmt::format("{}: is no GC log: {}", input.name(), why_no_gc_log(input)));
         log.strange_lines = strange;
         log.examples.resize(examples);
     }

@@ -49,6 +49,9 @@ struct LogListeners {
 /// log.
 GcLog read_gc_log(std::vector<Input> inputs, const LogListeners& listeners = {});
 
+/// The likeliest reason, for a message.
+std::string why_no_gc_log(const Input& input);
+
 /// Whether the start of a file has anything that only a collector prints.
 bool looks_like_gc_log(const Input& input);
 

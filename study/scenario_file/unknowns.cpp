@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <ranges>
 
 #include "models/flags/launch.hpp"
@@ -69,6 +70,11 @@ bool leans_on(const Unknown& unknown, const std::string& flag) {
     });
 }
 
+void cannot_tell(Scenario& scenario) {
+    scenario.jvm.cannot_tell = true;
+    for (std::size_t row = 0; row < metric_table.size(); ++row) scenario.untold_metrics.push_back(row);
+}
+
 }  // namespace
 
 std::span<const Unknown> unknowns() { return table; }
@@ -90,7 +96,7 @@ void read_unknowns(const Node& root, JdkVersion written_for, Scenario& scenario)
         std::ranges::copy_if(changed, std::back_inserter(leaning),
                              [&](const std::string& flag) { return leans_on(unknown, flag); });
         if (unknown.no_guess && !leaning.empty() && leaning.size() == changed.size() && scenario.jvm.jdk == written_for)
-            scenario.jvm.cannot_tell = true;
+            cannot_tell(scenario);
         if (reflects_otherwise && unknown.flags == reflection_flags)
             leaning.push_back("reflection on JDK " + to_string(scenario.jvm.jdk));
         if (leaning.empty()) continue;
