@@ -50,5 +50,6 @@ private:
 void simulation_rows(Bench& bench);
 void engine_rows(Bench& bench);
 void report_rows(Bench& bench);
+void teaching_rows(Bench& bench);
 
 }  // namespace jvmsim::bench

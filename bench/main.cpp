@@ -20,6 +20,7 @@ constexpr auto groups = std::to_array<Group>({
     {"simulation", simulation_rows},
     {"engine", engine_rows},
     {"reports", report_rows},
+    {"teaching", teaching_rows},
 });
 
 void run(const std::vector<std::string>& names) {

@@ -9,12 +9,15 @@ Snapshot run_to(const Scenario& scenario, Duration time, std::vector<Observer*> 
     if (launched.refusal) return {};
     Jvm jvm(scenario, launched, std::move(observers));
     Snapshot snapshot;
-    if (jvm.start()) drive_to(scenario, jvm, time, levels, snapshot);
+    if (jvm.start()) {
+        drive_to(scenario, jvm, time, levels, snapshot);
+    } else {
+        snapshot.loaders = jvm.loader_graph().states();
+    }
     snapshot.time = jvm.timeline().now();
     snapshot.outcome = jvm.memory().error;
     snapshot.heap = jvm.collector().usage();
     snapshot.metaspace = jvm.memory().metaspace.usage();
-    snapshot.loaders = jvm.loader_graph().states();
 
     // A growing pool has not made all its threads yet.
     std::vector<Count> surplus;

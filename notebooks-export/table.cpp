@@ -18,7 +18,8 @@ std::string pasteable(const std::vector<std::string>& words) {
 }
 
 std::string printable(std::string text) {
-    std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, ' ');
+    std::ranges::replace_if(
+        text, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f; }, ' ');
     return text;
 }
 

@@ -33,6 +33,11 @@ std::unique_ptr<Command> flags_command();
 std::unique_ptr<Command> inspect_command();
 std::unique_ptr<Command> fit_command();
 std::unique_ptr<Command> verify_command();
+std::unique_ptr<Command> explain_command();
+std::unique_ptr<Command> jstat_command();
+std::unique_ptr<Command> jstack_command();
+std::unique_ptr<Command> loaders_command();
+std::unique_ptr<Command> workshop_command();
 std::unique_ptr<Command> list_command();
 std::unique_ptr<Command> new_command();
 

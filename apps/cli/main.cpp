@@ -14,8 +14,9 @@ namespace {
 
 /// In the order of --help.
 constexpr std::array makers{
-    run_command,   compare_command, sweep_command, merge_command,  tune_command, check_command,
-    flags_command, inspect_command, fit_command,   verify_command, list_command, new_command,
+    run_command,    compare_command, sweep_command,    merge_command,  tune_command,    check_command,
+    flags_command,  inspect_command, fit_command,      verify_command, explain_command, jstat_command,
+    jstack_command, loaders_command, workshop_command, list_command,   new_command,
 };
 
 struct Declared {
@@ -34,6 +35,9 @@ std::vector<std::string> take_jvm_flags(std::vector<std::string>& arguments) {
         } else if (*word == "--vary" && word + 1 != arguments.end()) {
             // An axis may be named with its dashes.
             others.push_back("--vary=" + *++word);
+        } else if (*word == "-gc" || *word == "-gcutil" || *word == "-gccause") {
+            // As jstat takes them.
+            others.push_back("-" + *word);
         } else if (word->starts_with("--flags=")) {
             found = split_flags(word->substr(word->find('=') + 1));
         } else if (word->starts_with("-D") && word->find(" -") == std::string::npos) {

@@ -177,6 +177,8 @@ void drive_to(const Scenario& scenario, Jvm& jvm, Duration time, const LevelSink
     Driver driver(scenario, jvm);
     driver.run_until(time, levels);
     driver.look_at_threads(snapshot);
+    // The steps say which loaders they hold, and live only as long as the driver.
+    snapshot.loaders = jvm.loader_graph().states();
 }
 
 }  // namespace jvmsim

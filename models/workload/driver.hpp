@@ -9,7 +9,7 @@ namespace jvmsim {
 /// the run. It advances three things together: exact threads, leaping flows, and the collector's background work.
 void drive(const Scenario& scenario, Jvm& jvm);
 
-/// The same run, broken off at `time`. It fills in the snapshot's threads.
+/// The same run, broken off at `time`. It fills in the snapshot's threads and loaders.
 void drive_to(const Scenario& scenario, Jvm& jvm, Duration time, const LevelSink& levels, Snapshot& snapshot);
 
 }  // namespace jvmsim

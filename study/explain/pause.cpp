@@ -276,8 +276,8 @@ std::string why_paused(const Pause& pause, const Launch* jvm) {
 }
 
 std::string what_it_did(Duration length, const Pause& pause, const Launch* jvm) {
-    std::string text = fmt::format("It took {}", format_time(length));
-    if (pause.before.used() != pause.after.used())
+    std::string text = fmt::format("The pause took {}", format_time(length));
+    if (format_size(pause.before.used()) != format_size(pause.after.used()))
         text += fmt::format(", and the heap went from {} to {}", format_size(pause.before.used()),
                             format_size(pause.after.used()));
     text += ".";

@@ -149,9 +149,9 @@ void read_costs(const Node& node, std::map<std::string, double>& costs) {
 }
 
 Scenario read_scenario(const Node& root) {
-    root.allow({"$schema", "format",     "title",    "description", "source",  "jvm",    "duration",
-                "on_oom",  "parameters", "costs",    "baseline",    "loaders", "pins",   "classes",
-                "methods", "activities", "variants", "expect",      "advice",  "unknown"});
+    root.allow({"$schema", "format",     "title",    "description", "source",  "jvm",     "duration",
+                "on_oom",  "parameters", "costs",    "baseline",    "loaders", "pins",    "classes",
+                "methods", "activities", "variants", "expect",      "advice",  "unknown", "lesson"});
     if (const auto format = root.find("format"); format && format->count(1, 1'000'000) > format_version) {
         format->fail(fmt::format("this jvmsim reads format {}; the file needs a newer one", format_version));
     }
