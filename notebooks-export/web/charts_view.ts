@@ -136,6 +136,7 @@ export class ChartsView {
     const version = ++this.version;
     this.drawnWidth = this.root.clientWidth;
     this.root.ariaBusy = "true";
+    this.root.querySelector(".asked")?.remove();
     return (this.drawing = this.drawing.then(async () => {
       if (version !== this.version) return;
       const jobs = this.jobs();

@@ -35,13 +35,14 @@ function headline({ group, moment: [time, height] }: Found): string {
 }
 
 export class Pointer {
+  private readonly overlay = element("div", "overlay", element("div", "cursor"));
   private pressedAt: number | undefined;
 
   constructor(
     private readonly chart: ChartView,
     private readonly host: PointerHost,
   ) {
-    const overlay = element("div", "overlay", element("div", "cursor"));
+    const { overlay } = this;
     chart.frame.append(overlay);
     overlay.style.inset = `${padding.top}px ${padding.right}px ${padding.bottom}px ${padding.left}px`;
     const shareOf = (event: MouseEvent): number => {
@@ -131,9 +132,12 @@ export class Pointer {
   }
 
   private explain(found: Found | undefined): void {
-    for (const old of document.querySelectorAll(".why")) old.remove();
+    for (const old of document.querySelectorAll(".why, .asked")) old.remove();
     if (!found) return;
-    const [, , events, explanation] = found.moment;
+    const [time, , events, explanation, until] = found.moment;
+    const share = (time - this.timeAt(0)) / (this.timeAt(1) - this.timeAt(0));
+    if (until === undefined && share >= 0 && share <= 1)
+      this.overlay.appendChild(element("div", "asked")).style.left = `${share * 100}%`;
     const others =
       events > 1 &&
       `It is the ${found.group.kind === "error" ? "first" : "largest"} of ${events.toLocaleString("en-US")} like it around this time; the others are not in the report.`;
@@ -145,7 +149,7 @@ export class Pointer {
       others && element("p", "note", others),
     );
     why.role = "status";
-    why.prepend(button("×", "Close", () => why.remove()));
+    why.prepend(button("×", "Close", () => this.explain(undefined)));
     this.chart.root.closest(".panel")?.append(why);
   }
 }

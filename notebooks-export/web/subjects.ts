@@ -142,6 +142,9 @@ const processSubjects: Subject[] = [
 export const peakOf = (timelines: Timeline[], name: string): number =>
   Math.max(0, ...timelines.map(({ series }) => Math.max(...(series[name]?.values ?? []))));
 
+/** Where a trouble is felt. */
+const consequences: Partial<Record<Topic, Topic>> = { threads: "latency", metaspace: "pauses" };
+
 /** Those that have something to show; the finding's comes first. */
 export function subjectsOf({ timelines, topic }: Report): Subject[] {
   const matters = (subject: Subject): boolean => {
@@ -151,7 +154,7 @@ export function subjectsOf({ timelines, topic }: Report): Subject[] {
     if (subject.id === "latency") return peakOf(timelines, "latency_max_s") > 0;
     if (subject.id === "process") return timelines.some(nearsItsLimit);
     if (subject.id === "threads" && peakOf(timelines, "threads_running") < 0.05)
-      return peakOf(timelines, "threads_blocked") > 0;
+      return peakOf(timelines, "threads_blocked") > 0.01;
     return subject.tracks.some((track) => peakOf(timelines, track.series) > 0);
   };
   const all = [
@@ -161,8 +164,7 @@ export function subjectsOf({ timelines, topic }: Report): Subject[] {
     ...classes(timelines),
     ...processSubjects,
   ].filter(matters);
-  const leads = (subject: Subject): boolean =>
-    subject.id === topic || (topic === "threads" && subject.id === "latency");
+  const leads = (subject: Subject): boolean => subject.id === topic || subject.id === consequences[topic];
   return [...all.filter(leads), ...all.filter((subject) => !leads(subject))];
 }
 
