@@ -66,7 +66,7 @@ function write(name, text) {
 }
 
 if (engine) {
-  const alias = { "jvmsim-engine": join(engine, "engine.js") };
+  const alias = { "jvmsim-engine": join(engine, "engine.cjs") };
   /** @type {Record<string, string>} */
   const parts = {
     style: bundle("apps/playground/playground.css"),

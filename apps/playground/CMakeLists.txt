@@ -15,11 +15,12 @@ foreach(folder IN LISTS HEADER_FOLDERS)
 endforeach()
 
 file(GLOB_RECURSE sources ${root}sim/*.cpp ${root}models/*.cpp ${root}study/scenario_file/*.cpp ${root}study/gclog/*.cpp)
-# The browser opens and unpacks files itself.
-list(REMOVE_ITEM sources ${root}study/gclog/open_input.cpp)
+# The browser opens files itself, and asks none of the other questions. Should it call their code, the link fails.
+set(left_out "/study/(gclog/open_input|gclog/writer/|check|claims|sweep/|tune/|verify/|fit)[^.]*\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "${left_out}")
 list(APPEND sources ${root}apps/playground/browser.cpp ${root}notebooks-export/report/report_data.cpp)
 
-# The rest is what those include, each header with its source file. Sweeps, fits and so on stay out.
+# The rest is what those include, each header with its source file.
 set(pending ${sources})
 set(seen ${sources})
 while(pending)
@@ -28,7 +29,7 @@ while(pending)
   foreach(line IN LISTS lines)
     string(REGEX REPLACE ".*\"(.*)\\.hpp\".*" "${root}\\1" stem "${line}")
     foreach(next ${stem}.hpp ${stem}.cpp)
-      if(EXISTS ${next} AND NOT next IN_LIST seen)
+      if(EXISTS ${next} AND NOT next IN_LIST seen AND NOT next MATCHES "${left_out}")
         list(APPEND seen ${next})
         list(APPEND pending ${next})
       endif()
@@ -52,6 +53,8 @@ target_link_options(engine PRIVATE -O1 -fwasm-exceptions --no-entry -sENVIRONMEN
 file(GLOB page_sources CONFIGURE_DEPENDS *.ts *.css *.html ${root}notebooks-export/web/*)
 add_custom_command(
   OUTPUT playground.html
+  # Below the project's package.json, a .js file would count as an ES module.
+  COMMAND ${CMAKE_COMMAND} -E copy engine.js engine.cjs
   COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${root}cmake/bundle.mjs ${NODE_MODULES} . .
   COMMAND ${CMAKE_COMMAND} -E touch playground.html
   COMMAND ${CMAKE_COMMAND} -E copy playground.html ${NATIVE_BUILD}
