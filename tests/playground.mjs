@@ -46,6 +46,7 @@ test("a slider, the JDK and the collector change the run, and a link brings it b
   await after(page, () => page.selectOption("#jdk", "21"));
   const last = await after(page, () => page.selectOption("#collector", "zgc"));
   assertAgree(last, native("run", "high-water-mark", "--jdk", "21", "-XX:MetaspaceSize=512m", "-XX:+UseZGC"), "ZGC");
+  assert.match(await page.textContent(".machine"), /^JDK 21, ZGC/);
   assert.ok(await page.isHidden('[name="MaxTenuringThreshold"]'));
 
   await page.click("#share");

@@ -193,7 +193,7 @@ class Playground {
       timelines: this.pinned ? [this.pinned, ...now] : report.timelines,
     };
     result.dataset.metrics = JSON.stringify(metrics ?? {});
-    void this.view.show(whole, horizon);
+    void this.view.show(whole, horizon, report.timelines[0]);
   }
 }
 

@@ -40,8 +40,8 @@ export class ReportView {
     root.replaceChildren(this.header, this.charts.root, this.details, this.footer);
   }
 
-  show(report: Report, horizon = 0): Promise<void> {
-    const [lead] = report.timelines;
+  /** `lead`: the timeline whose JVM the header names. */
+  show(report: Report, horizon = 0, lead = report.timelines[0]): Promise<void> {
     this.header.replaceChildren(
       element("p", "title", report.title),
       element("h1", "", ...sentence(report.finding)),
