@@ -26,11 +26,14 @@ public:
             covered.add({0, unlimited});
             return covered;
         }
+        std::vector<Range> parts;
         spaces_([&](const Space& space) {
-            for (const Cohort& cohort : space.cohorts()) {
-                if (cohort.source == source) covered.add(cohort.bytes);
-            }
+            for (const Cohort& cohort : std::ranges::equal_range(space.cohorts(), source, {}, &Cohort::source))
+                parts.push_back(cohort.bytes);
         });
+        // In order, each part is added at the set's end.
+        std::ranges::stable_sort(parts, {}, &Range::begin);
+        for (const Range part : parts) covered.add(part);
         return covered;
     }
 
