@@ -254,9 +254,31 @@ void Search::refine(Effort allowed, const ForEach& for_each) {
     }
 }
 
+/// Any cap that is high enough scores the same. This finds where that plateau begins, and stands well inside it.
+void Search::moderate(std::size_t knob) {
+    const Knob& which = problem_.space->knobs()[knob];
+    const int depth = std::max(which.size() / 8, 1);
+    if (!which.optional || !which.ordered || best_[knob] == untouched) return;
+    Choice point = best_;
+    const auto is_as_good = [&](int position) {
+        point[knob] = position;
+        return trial_at(point).meets() && std::abs(cost_of(point) - cost_of(best_)) < negligible / 4;
+    };
+    const int way = best_[knob] > which.home ? 1 : -1;
+    int worse = which.home;
+    int good = best_[knob] - way * depth;
+    if ((good - worse) * way <= 0 || !is_as_good(good)) return;
+    while (std::abs(good - worse) > 1) {
+        const int middle = (good + worse) / 2;
+        (is_as_good(middle) ? good : worse) = middle;
+    }
+    if (is_as_good(good + way * depth) && score_of(best_of(point, {})).tier == Tier::sound) best_ = point;
+}
+
 void Search::settle(const ForEach& for_each) {
     begin({4 * std::ssize(active_), unlimited}, for_each);
     if (score().tier != Tier::sound) return;
+    for (const std::size_t knob : active_) moderate(knob);
     const double most = cost_of(best_) + price_of_plateau;
     for (const std::size_t knob : active_) {
         const Knob& which = problem_.space->knobs()[knob];

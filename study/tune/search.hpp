@@ -50,7 +50,7 @@ public:
     void explore(Effort allowed, const ForEach& for_each);
     /// Works along the limits and among the neighbours.
     void refine(Effort allowed, const ForEach& for_each);
-    /// Steps away from a nearby cliff, where that costs next to nothing.
+    /// Takes back what a flag overdoes, and steps away from a nearby cliff, where that costs next to nothing.
     void settle(const ForEach& for_each);
 
     [[nodiscard]] const Choice& best() const { return best_; }
@@ -78,6 +78,7 @@ private:
     Choice best_of(const Choice& from, std::vector<Choice> others);
     /// With `to_beat`, it stops at the first sound point that costs less, and ignores any that costs more.
     Choice descend(Choice from, const std::vector<std::size_t>& knobs, int parts, std::optional<double> to_beat = {});
+    void moderate(std::size_t knob);
     bool cross_limit(double least_gain);
     bool try_neighbours(int parts, std::size_t count);
 

@@ -8,6 +8,7 @@
 #include "models/meter.hpp"
 #include "models/simulate.hpp"
 #include "study/quantities.hpp"
+#include "study/run.hpp"
 #include "study/sweep/sweep.hpp"
 
 namespace jvmsim {
@@ -21,9 +22,9 @@ constexpr double storm_overhead = 0.3;
 struct Abandoned {};
 
 /// Notes what a Trial tells beside the metrics, and ends a run that is hopeless.
-class Watchdog final : public Observer {
+class Referee final : public Observer {
 public:
-    Watchdog(Trial& trial, Count most_work, double most_overhead)
+    Referee(Trial& trial, Count most_work, double most_overhead)
         : trial_(trial), most_work_(most_work), most_overhead_(most_overhead) {}
 
     void on(Span when, const Event& event) override {
@@ -77,15 +78,16 @@ void Examiner::extend_goal(const std::string& text) {
     judge(before_, windows_before_);
 }
 
-Trial Examiner::run(const Scenario& scenario, Count most_work, double most_overhead, Windows& windows) const {
+Trial Examiner::run(const Scenario& scenario, Count most_work, double most_overhead, Windows& windows,
+                    std::vector<Observer*> observers) {
     Trial trial;
     if (const std::optional<std::string> refusal = launch(scenario.jvm).refusal) {
         trial.fault = "the JVM would not start: " + *refusal;
         windows[whole_run];
         return trial;
     }
-    Watchdog watchdog(trial, most_work, most_overhead);
-    std::vector<Observer*> observers{&watchdog};
+    Referee referee(trial, most_work, most_overhead);
+    observers.push_back(&referee);
     std::map<Span, Meter> meters;
     for (const auto& window : windows) {
         if (window.first != whole_run)
@@ -144,6 +146,25 @@ Trial Examiner::examine(Scenario scenario, Duration length, Count most_work) con
         trial.metrics = windows[whole_run];
     }
     judge(trial, windows);
+    return trial;
+}
+
+Trial Examiner::outlook(Scenario scenario, Count most_work) {
+    scenario.continue_on_oom = false;
+    Diagnosis diagnosis;
+    Windows windows;
+    Trial trial = run(scenario, most_work, storm_overhead, windows, {&diagnosis});
+    if (trial.standing != Trial::Standing::abandoned) return trial;
+    const Launch jvm = launch(scenario.jvm);
+    Duration left = never;
+    for (const Diagnosis::Finding& finding :
+         diagnosis.findings(jvm.flags.integer("MaxHeapSize"), metadata_limit(jvm).value_or(scenario.jvm.memory))) {
+        left = std::min(left, finding.time_to_failure.value_or(never));
+    }
+    if (left >= scenario.duration - trial.reached) return trial;
+    trial.standing = Trial::Standing::died;
+    trial.reached += left;
+    trial.fault = fmt::format("an OutOfMemoryError after about {}, by its trend", format_time(trial.reached));
     return trial;
 }
 

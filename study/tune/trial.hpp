@@ -50,11 +50,14 @@ public:
 
     /// A `length` below the duration runs only so long, and continues each total at the pace of its second half.
     [[nodiscard]] Trial examine(Scenario scenario, Duration length, Count most_work = unlimited) const;
+    /// Asks only whether and when it dies. If it uses up its work while its memory grows steadily, the trend answers.
+    [[nodiscard]] static Trial outlook(Scenario scenario, Count most_work);
 
 private:
     using Windows = std::map<Span, Metrics>;
 
-    Trial run(const Scenario& scenario, Count most_work, double most_overhead, Windows& windows) const;
+    static Trial run(const Scenario& scenario, Count most_work, double most_overhead, Windows& windows,
+                     std::vector<Observer*> observers = {});
     void judge(Trial& trial, const Windows& windows) const;
 
     Goal goal_;

@@ -215,7 +215,8 @@ private:
                 if (is_counted && activity.count > 1) activity.count = scaled(activity.count, 1000);
             }
             scenario.duration = is_counted ? longest_time : std::min(scaled(scenario.duration, 1000), longest_time);
-            return examine(scenario, scenario.duration, work_of_outlook);
+            ++result_.runs;
+            return Examiner::outlook(scenario, work_of_outlook);
         };
         const bool died = result_.after.trial.standing == Trial::Standing::died;
         if (!died && !result_.met()) return;
@@ -237,7 +238,7 @@ private:
         double least = winner.figure_of(winner.trial_at(winner.best())) - 0.02;
         for (Search& each : searches_) {
             const Trial& best = each.trial_at(each.best());
-            if (&each != &winner && best.standing != Trial::Standing::refused)
+            if (&each != &winner && best.standing != Trial::Standing::refused && examiner_.goal().measure)
                 result_.alternatives.push_back({space_.changes_at(each.best()), best});
             for (const auto& [point, trial] : each.trials()) {
                 const Candidate& tried = result_.tried.emplace_back(Candidate{space_.changes_at(point), trial});
