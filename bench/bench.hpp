@@ -51,5 +51,6 @@ void simulation_rows(Bench& bench);
 void engine_rows(Bench& bench);
 void report_rows(Bench& bench);
 void teaching_rows(Bench& bench);
+void whatif_rows(Bench& bench);
 
 }  // namespace jvmsim::bench

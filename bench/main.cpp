@@ -21,6 +21,7 @@ constexpr auto groups = std::to_array<Group>({
     {"engine", engine_rows},
     {"reports", report_rows},
     {"teaching", teaching_rows},
+    {"whatif", whatif_rows},
 });
 
 void run(const std::vector<std::string>& names) {

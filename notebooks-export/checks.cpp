@@ -101,19 +101,25 @@ Json json_of_checks(const std::vector<CheckedFile>& files) {
     return {{"passed", std::ssize(claims) - failed}, {"failed", failed}, {"expectations", claims}};
 }
 
-std::string markdown_of_advice(const std::vector<ScenarioFile>& files) {
+std::string table_of_advice(const std::vector<ScenarioFile>& files) {
     const std::vector<int> releases = modelled_releases();
     std::string table = fmt::format("| Advice | JDK {} |\n|---|", fmt::join(releases, " | "));
     for (std::size_t column = 0; column < releases.size(); ++column) table += "---|";
-    std::string reasons;
     for (const ScenarioFile& file : files) {
         const std::vector<Claim> claims = read_expectations(file);
         table += fmt::format("\n| [{}](#{}) |", markdown(file.title()), file.name());
         for (const int release : releases) table += fmt::format(" {} |", verdicts_on(claims, release));
-        reasons += fmt::format("\n### {}\n\n{}. {}\n\n{}", file.name(), markdown(file.title()),
-                               markdown(file.description()), reasons_of(claims));
     }
-    return table + "\n" + reasons;
+    return table + "\n";
+}
+
+std::string reasons_for_advice(const std::vector<ScenarioFile>& files) {
+    std::string text;
+    for (const ScenarioFile& file : files) {
+        text += fmt::format("### {}\n\n\"{}.\" {}\n\n{}\n", file.name(), markdown(file.title()),
+                            markdown(file.description()), reasons_of(read_expectations(file)));
+    }
+    return text;
 }
 
 }  // namespace jvmsim

@@ -11,7 +11,8 @@ namespace jvmsim {
 std::string text_of_checks(const std::vector<CheckedFile>& files, bool failures_only = false);
 Json json_of_checks(const std::vector<CheckedFile>& files);
 
-/// A Markdown table of the verdicts of these pieces of advice, and then their reasons and prices.
-std::string markdown_of_advice(const std::vector<ScenarioFile>& files);
+/// In Markdown: a table of the verdicts on these pieces of advice, and a section with the reasons and price of each.
+std::string table_of_advice(const std::vector<ScenarioFile>& files);
+std::string reasons_for_advice(const std::vector<ScenarioFile>& files);
 
 }  // namespace jvmsim

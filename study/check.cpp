@@ -88,10 +88,9 @@ private:
     }
 
     Expectation::Verdict evaluate(const Claim& claim) {
-        const MetricSource source = [&](const Reading& reading) -> const Metrics& {
+        return claim.evaluate([&](const Reading& reading) -> const Metrics& {
             return job_for(claim, reading).windows.at(reading.window);
-        };
-        return std::visit([&](const auto& test) { return test.evaluate(source); }, claim.test);
+        });
     }
 
     void warn_about(const JvmSpec& spec, const Claim& claim, const std::string& variant) {

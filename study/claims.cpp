@@ -151,13 +151,17 @@ Expectation::Verdict AdviceVerdict::evaluate(const MetricSource& source) const {
     const std::optional<double> from = measure_.value(source);
     const std::optional<double> to =
         measure_.value([&](const Reading& reading) -> const Metrics& { return source({advised, reading.window}); });
-    if (!from || !to) return {false, "a figure is null: the run cannot tell it, or it divides by zero"};
+    if (!from || !to) return {false, Expectation::no_figure};
     const bool moves = std::abs(*to - *from) > (real_change - 1) * std::min(std::abs(*from), std::abs(*to));
     const MetricSpec::Unit unit = measure_.unit.value_or(MetricSpec::Unit::count);
     return tell(!moves        ? Effect::no_effect
                 : *to < *from ? Effect::holds
                               : Effect::harms,
                 format_metric(from, unit), format_metric(to, unit));
+}
+
+Expectation::Verdict Claim::evaluate(const MetricSource& source) const {
+    return std::visit([&](const auto& kind) { return kind.evaluate(source); }, test);
 }
 
 const std::string& Claim::text() const {

@@ -58,6 +58,7 @@ struct Claim {
     /// It is about what a piece of advice costs.
     bool is_price = false;
 
+    [[nodiscard]] Expectation::Verdict evaluate(const MetricSource& source) const;
     [[nodiscard]] const std::string& text() const;
     [[nodiscard]] const std::vector<Reading>& readings() const;
 };

@@ -77,7 +77,7 @@ Expectation::Verdict Expectation::evaluate(const Source& source) const {
     std::vector<double> values;
     for (const Formula& side : sides_) {
         const std::optional<double> value = side.value(source);
-        if (!value) return {false, "a figure is null: the run cannot tell it, or it divides by zero", far_off};
+        if (!value) return {false, no_figure, far_off};
         values.push_back(*value);
         if (side.unit) unit = side.unit;
     }

@@ -24,6 +24,8 @@ public:
         double shortfall = 0;
     };
 
+    static constexpr const char* no_figure = "a figure is null: the run cannot tell it, or it divides by zero";
+
     using Source = MetricSource;
 
     [[nodiscard]] Verdict evaluate(const Source& source) const;

@@ -25,6 +25,8 @@ Formula combine(char kind, const Formula& left, const Formula& right) {
         unit = FormulaReader::common_unit(left, right);
     } else if (scales(right)) {
         unit = left.unit;
+    } else if (kind == '/' && right.unit == Unit::count && left.unit != Unit::count) {
+        unit = left.unit;
     } else if (kind == '*' && scales(left)) {
         unit = right.unit;
     }

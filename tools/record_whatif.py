@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Runs the advice, and some answers of `tune`, on real JVMs with `jvmsim verify`, and keeps the runs in measurements/.
+"""Runs the advice, or answers of `tune`, on real JVMs with `jvmsim verify`, and keeps the runs in measurements/.
 
-Usage, after scripts/install-jdks: tools/record_whatif.py JDK RUNS [ADVICE...] | tools/record_whatif.py tune RUNS [NAME...]
+Usage, after scripts/install-jdks: tools/record_whatif.py JDK|tune RUNS [ADVICE...]
 """
 
 import json
@@ -14,13 +14,13 @@ from typing import Any
 from case_families import Json
 from record_cases import JDKS, PROGRAM
 
-# A scenario, a JDK and a goal.
+# A scenario, a JDK, a goal, and the figure to show.
 QUESTIONS = [
-    ("larger-young-generation", "8", "least pause_total_s with memory <= before.memory"),
-    ("xms-equals-xmx", "8", "least memory with no full gcs"),
-    ("native-reflection", "8", "least elapsed_s with memory <= before.memory"),
-    ("larger-max-metaspace", "17", "least metadata_gcs"),
-    ("soft-references-zero", "11", "least young_gcs with memory <= before.memory"),
+    ("larger-young-generation", "8", "least pause_total_s with memory <= before.memory", "pause_total_s"),
+    ("xms-equals-xmx", "8", "least memory with no full gcs", "full_gcs"),
+    ("native-reflection", "8", "least elapsed_s with memory <= before.memory", "elapsed_s"),
+    ("larger-max-metaspace", "17", "no OutOfMemoryError", "metaspace_peak_committed"),
+    ("soft-references-zero", "11", "least young_gcs with memory <= before.memory", "young_gcs"),
 ]
 
 
@@ -54,10 +54,11 @@ def record_advice(name: str, jdk: str, runs: str) -> None:
             keep("advice.jsonl", row, ["scenario", "on", "variant"])
 
 
-def record_answer(name: str, jdk: str, goal: str, runs: str) -> None:
+def record_answer(name: str, jdk: str, goal: str, figure: str, runs: str) -> None:
     changes = jvmsim("tune", f"scenarios/advice/{name}.json", "--jdk", jdk, "--goal", goal)["changes"]
     sides = {"before": measure(name, jdk, runs), "after": measure(name, jdk, runs, *changes)}
-    keep("tuned.jsonl", {"scenario": name, "jdk": jdk, "goal": goal, "changes": changes} | sides, ["scenario"])
+    question = {"scenario": name, "jdk": jdk, "goal": goal, "figure": figure, "changes": changes}
+    keep("tuned.jsonl", question | sides, ["scenario"])
 
 
 def main() -> None:
@@ -68,9 +69,9 @@ def main() -> None:
     for name in names:
         if subject != "tune":
             record_advice(name, subject, runs)
-        for scenario, jdk, goal in QUESTIONS:
+        for scenario, jdk, goal, figure in QUESTIONS:
             if subject == "tune" and scenario == name:
-                record_answer(name, jdk, goal, runs)
+                record_answer(name, jdk, goal, figure, runs)
 
 
 if __name__ == "__main__":

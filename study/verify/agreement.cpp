@@ -7,7 +7,6 @@
 #include "study/scenario_file/scenario_file.hpp"
 
 namespace jvmsim {
-namespace {
 
 Metrics read_metrics(const Json& run) {
     Metrics metrics;
@@ -19,8 +18,6 @@ Metrics read_metrics(const Json& run) {
     }
     return metrics;
 }
-
-}  // namespace
 
 std::vector<Agreement> agreements(const Metrics& predicted, const std::vector<Metrics>& runs,
                                   std::span<const Tolerance> tolerances) {

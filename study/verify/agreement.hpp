@@ -6,6 +6,7 @@
 
 #include "models/metrics.hpp"
 #include "models/scenario.hpp"
+#include "study/scenario_file/json_text.hpp"
 
 namespace jvmsim {
 
@@ -68,6 +69,9 @@ struct MeasuredCase {
     /// Then the clock, not the machine's speed, sets the elapsed time.
     [[nodiscard]] bool paced() const;
 };
+
+/// One of a line's "runs".
+Metrics read_metrics(const Json& run);
 
 /// Reads lines of {"case", "scenario", "runs"}, as in measurements/.
 std::vector<MeasuredCase> read_cases(const std::string& path);
