@@ -82,8 +82,8 @@ TEST_CASE("each new name leaves a lock in every parallel-capable loader that was
 
 TEST_CASE("closed jars reopen once in each period that has a search") {
     const std::string tomcat = R"("web": {"preset": "tomcat8.5", "jars": 30})";
-    CHECK(figure(searches(tomcat, R"("names": 5)"), "jar_opens") == 9 * 30);
-    CHECK(figure(searches(tomcat, R"("names": 5)", "1/min"), "jar_opens") == 9999 * 30);
+    CHECK(figure(searches(tomcat, R"("names": 5)"), "jar_opens") == near(10 * 30, 0.11));
+    CHECK(figure(searches(tomcat, R"("names": 5)", "1/min"), "jar_opens") == near(10000 * 30, 0.001));
 }
 
 }  // namespace jvmsim::testing

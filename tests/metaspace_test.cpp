@@ -66,7 +66,8 @@ TEST_CASE("after unloading, JDK 8 keeps its class space and the elastic Metaspac
 TEST_CASE("a full Metaspace climbs the ladder to the error") {
     const Scenario leak = scenario("8", "-XX:+UseSerialGC -XX:MetaspaceSize=32m -XX:MaxMetaspaceSize=32m",
                                    loaders(100'000, R"("forever")"));
-    CHECK(causes_of(leak, Pause::Kind::full) == "Metadata GC Threshold, Last ditch collection");
+    // The first frees a loader left by start-up, whose chunks serve one more class.
+    CHECK(causes_of(leak, Pause::Kind::full) == "Metadata GC Threshold, Metadata GC Threshold, Last ditch collection");
     const std::vector<OutOfMemory> errors = events_of<OutOfMemory>(leak);
     REQUIRE(errors.size() == 1);
     CHECK(errors[0].error == Outcome::oom_metaspace);

@@ -19,23 +19,8 @@ public:
     explicit Coverage(Spaces spaces) : spaces_(std::move(spaces)) {}
     explicit Coverage(const Space& space) : spaces_([&space](const SpaceVisitor& visit) { visit(space); }) {}
 
-    /// The covered bytes of one source.
-    [[nodiscard]] RangeSet of(SourceId source) const {
-        RangeSet covered;
-        if (!spaces_) {
-            covered.add({0, unlimited});
-            return covered;
-        }
-        std::vector<Range> parts;
-        spaces_([&](const Space& space) {
-            for (const Cohort& cohort : std::ranges::equal_range(space.cohorts(), source, {}, &Cohort::source))
-                parts.push_back(cohort.bytes);
-        });
-        // In order, each part is added at the set's end.
-        std::ranges::stable_sort(parts, {}, &Range::begin);
-        for (const Range part : parts) covered.add(part);
-        return covered;
-    }
+    /// Which of these bytes are covered.
+    [[nodiscard]] RangeSet of(const Cohort& wanted) const;
 
 private:
     Spaces spaces_;

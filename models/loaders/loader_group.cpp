@@ -101,7 +101,8 @@ LoaderState LoaderGroup::state() const {
 RangeSet LoaderGroup::within(const Coverage& coverage) const {
     RangeSet loaders;
     const Objects& roots = objects_.front();
-    for (const Range bytes : coverage.of(roots.source)) {
+    if (loaded_.empty()) return loaders;
+    for (const Range bytes : coverage.of({roots.source, {loaded_.begin()->begin * roots.each, unlimited}})) {
         loaded_.for_each_within({divide_up(bytes.begin, roots.each), bytes.end / roots.each},
                                 [&](Range part) { loaders.add(part); });
     }

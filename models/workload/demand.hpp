@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <vector>
 
@@ -30,6 +31,7 @@ struct Demand {
     Wait main_sleep{};
 
     [[nodiscard]] double service() const { return cpu + sleep; }
+    [[nodiscard]] double most_locked() const { return locked.empty() ? 0 : std::ranges::max(locked); }
 };
 
 /// The mean accessor frames on the stack when `op` runs.

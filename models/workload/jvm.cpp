@@ -85,7 +85,8 @@ Cohort Jvm::soft_baseline() const {
 
 void Jvm::note_covered(const Coverage& coverage, std::vector<RangeSet>& covered) const {
     covered.resize(soft_.size());
-    for (std::size_t index = 0; index < soft_.size(); ++index) covered[index] = coverage.of(soft_[index]->source());
+    for (std::size_t index = 0; index < soft_.size(); ++index)
+        covered[index] = coverage.of({soft_[index]->source(), {0, unlimited}});
 }
 
 void Jvm::process_soft_references(const std::vector<RangeSet>& covered, Bytes free_heap) {
@@ -107,7 +108,7 @@ void Jvm::cover_references(const Coverage& coverage) { note_covered(coverage, co
 void Jvm::begin_marking(const Coverage& coverage) {
     cover_references(coverage);
     loaders_.begin_marking(coverage);
-    marking_covers_baseline_ = coverage.of(baseline_.source).size_within(soft_baseline().bytes) > 0;
+    marking_covers_baseline_ = !coverage.of(soft_baseline()).empty();
 }
 
 Count Jvm::finish_marking(Bytes free_heap, bool unload) {

@@ -37,7 +37,8 @@ const Sample& Regime::saturated() {
     if (saturated_ != nullptr) return *saturated_;
     Rig rig(program_, load_, cpus_, true);
     const Count size = whole(std::min(100 + 1500 * variability_, most_sampled / 10));
-    rig.run_turns(1, size / 8, nullptr);
+    const bool locks = std::ranges::any_of(demands_, [](const Demand& each) { return each.most_locked() > 0; });
+    rig.run_turns(locks ? 2 : 1, size / 8, nullptr);
     const Duration from = rig.scheduler().now();
     const Duration served = rig.scheduler().served();
     Sample& sample = archive_.emplace_back();

@@ -15,6 +15,9 @@ std::vector<Threads::Crew> crews_of(const Program& program, const Load& load, bo
         const bool poisson = program.scenario.activities[activity].poisson && !even;
         crews.push_back({activity, std::nullopt, poisson, 0ns, unlimited});
         if (rate > 0) crews.back().rate = RateCurve({{0ns, rate}});
+        // A pool that arrivals have filled is out of step. Threads that start together would pass its locks in rank.
+        if (rate < 0 && program.scenario.activities[activity].rate)
+            crews.back().ramp = from_seconds(demand_of(program, activity, load.costs).most_locked() / 2);
     }
     return crews;
 }

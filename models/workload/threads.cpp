@@ -73,7 +73,11 @@ void Threads::run_ready() {
 }
 
 void Threads::schedule_next(Pool& pool) {
-    if (!pool.crew.rate) return;
+    if (!pool.crew.rate) {
+        const bool full = pool.most_busy == program_.scenario.activities[pool.crew.activity].threads;
+        pool.next_due = pool.crew.start + (full ? 0ns : pool.issued * pool.crew.ramp);
+        return;
+    }
     pool.arrivals = pool.crew.poisson ? pool.arrivals + pool.random.exponential() : real(pool.issued);
     pool.next_due = pool.crew.start + pool.crew.rate->time_of(pool.arrivals);
 }

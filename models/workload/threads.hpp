@@ -45,6 +45,8 @@ public:
         Duration start;
         Count count;
         Duration timeout = never;
+        /// Without a rate: the time between iterations until every thread is busy.
+        Duration ramp{};
     };
 
     struct Options {

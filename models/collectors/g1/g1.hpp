@@ -91,6 +91,7 @@ private:
     /// The next humongous object has had its marking check.
     bool humongous_checked_ = false;
     Lifetimes marked_;
+    double marked_objects_ = 0;
     Count candidates_at_start_ = 0;
     Duration paused_{};
     Duration last_pause_{};

@@ -48,7 +48,8 @@ void G1::begin_marking(std::string_view cause) {
     marked_ = lifetimes;
     old_.begin_marking();
     if (vm.jdk.g1.traces_promoted) classes.cover_references(old_.coverage());
-    const double objects = old_.live(lifetimes).objects + young_.live(lifetimes).objects;
+    marked_objects_ = old_.live(lifetimes).objects;
+    const double objects = marked_objects_ + young_.live(lifetimes).objects;
     work_concurrently(vm.costs["concurrent_base"] + vm.costs["concurrent_mark_per_object"] * objects +
                       vm.costs["concurrent_per_class"] * real(classes.usage().classes));
 }
@@ -74,8 +75,7 @@ void G1::remark() {
     stop(pause, vm.costs["g1_remark_base"] + unloading_nanos(unloaded) +
                     vm.costs["g1_remark_per_class"] * real(classes.usage().classes) / speedup(pause.workers));
     cycle_ = Cycle::rebuilding;
-    const double objects = vm.jdk.g1.frees_at_remark ? old_.live(marked_).objects : 0;
-    work_concurrently(vm.costs["concurrent_mark_per_object"] * objects / 3);
+    work_concurrently(vm.jdk.g1.frees_at_remark ? vm.costs["concurrent_mark_per_object"] * marked_objects_ / 3 : 0);
 }
 
 void G1::reclaim_after_marking() {
