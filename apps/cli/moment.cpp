@@ -19,11 +19,15 @@ Scenario Moment::scenario() const {
     const ScenarioFile file = open_scenario(scenario_);
     require_start(file, changes_);
     Scenario scenario = file.scenario(changes_);
+    if (scenario.jvm.cannot_tell) throw BadInput(scenario.jvm.caveats.front());
     if (at > scenario.duration) {
         throw BadInput(fmt::format("--at: the run ends at {}, before {}; add --duration to make it longer",
                                    format_time(scenario.duration), format_time(*at)));
     }
     warn(warnings_about(scenario.jvm, launch(scenario.jvm)));
+    if (!scenario.untold_metrics.empty())
+        warn(
+            {"this is a simulated run of a fitted workload, so its times, threads and loaders are not the real JVM's"});
     return scenario;
 }
 

@@ -14,7 +14,8 @@ public:
     /// Without `at_help`, there is no --at.
     void declare(Options& options, const std::string& at_help = "");
 
-    /// Warns as `run` does. Throws BadInput if the JVM would not start, or --at is after the scenario's end.
+    /// Warns as `run` does. Throws BadInput if the JVM would not start, the evidence cannot tell what the changes do,
+    /// or --at is after the scenario's end.
     [[nodiscard]] Scenario scenario() const;
     /// Runs to --at, or else to `otherwise`. Warns if the run has ended by --at.
     [[nodiscard]] Snapshot snapshot(const Scenario& scenario, Duration otherwise = never) const;

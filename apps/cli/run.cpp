@@ -55,9 +55,11 @@ private:
     Run run_and_log(const ScenarioFile& file) {
         std::vector<Observer*> observers = exports_.record();
         if (gc_log_.empty()) return run_scenario(file, changes_, runs_.value_or(1), observers);
+        const Scenario scenario = file.scenario(changes_);
+        if (scenario.jvm.cannot_tell) throw BadInput("--gc-log: " + scenario.jvm.caveats.front());
         Run run{};
         write_file(gc_log_, [&](std::ostream& out) {
-            const std::unique_ptr<Observer> log = gclog::log_writer(file.scenario(changes_), out);
+            const std::unique_ptr<Observer> log = gclog::log_writer(scenario, out);
             observers.push_back(log.get());
             run = run_scenario(file, changes_, runs_.value_or(1), observers);
         });

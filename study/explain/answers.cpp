@@ -154,7 +154,7 @@ std::vector<Answer> explain_run(const Scenario& scenario, const Question& questi
     const Launch jvm = launch(scenario.jvm);
     Picker picker(question, scenario.duration);
     Queues queues;
-    simulate(scenario, {&picker, &queues});
+    const Metrics metrics = simulate(scenario, {&picker, &queues});
     if (picker.too_many) {
         throw BadInput(
             fmt::format("the run has over {} events to explain; shorten it with --duration, or ask about one with --at",
@@ -181,6 +181,9 @@ std::vector<Answer> explain_run(const Scenario& scenario, const Question& questi
         }
         add(explain_locks(scenario, run_to(scenario, question.at.value_or(*queues.worst))));
     }
+    if (lacks(Topic::locks) && !metrics["loader_blocked_s"])
+        answers.push_back({Topic::locks, 0ns, "The evidence cannot tell",
+                           "A GC log shows no threads. Give `jvmsim fit` some thread dumps too."});
     if (lacks(Topic::locks))
         answers.push_back({Topic::locks, 0ns, "No thread ever waits for a loader",
                            "Threads meet at a loader's lock only while they search it for classes at the same time."});
