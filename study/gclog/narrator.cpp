@@ -147,7 +147,9 @@ void Narrator::tell(Record& record, Stamp start) {
     complete_sizes(record);
     count_allocation(record);
     if (record.metaspace.told()) tell_metaspace(record);
-    causes_told_ = causes_told_ || (record.is_scavenge() ? !record.cause.empty() : jvm_.unified);
+    causes_told_ = causes_told_ || (record.is_scavenge() ? !record.cause.empty() : jvm_.unified) ||
+                   record.cause == cause::metadata ||
+                   (records_ == 1 && jvm_.flags.find("+PrintGCCause") != std::string::npos);
 
     const HeapUsage before = record.heap.told() ? usage_of(record, &Change::before, heap_.committed) : heap_;
     if (record.heap.told()) heap_ = usage_of(record, &Change::after, std::max(heap_.committed, jvm_.most_heap));
