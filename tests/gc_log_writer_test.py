@@ -73,6 +73,12 @@ class GcLog(InFolder):
                     slack = read["pauses"] * 1e-6 + (metrics["pause_max_s"] if metrics["outcome"] == "completed" else 0)
                     self.assertAlmostEqual(read["metrics"]["pause_total_s"], metrics["pause_total_s"], delta=slack)
 
+    def test_a_log_of_full_gcs_alone_still_tells_their_cause(self):
+        churn = workload("-Xmx1g -Xms1g -XX:+UseSerialGC", [{"define": "script", "loader": "new"}])
+        metrics, _ = self.log(self.write(churn))
+        self.assertEqual(metrics["young_gcs"], 0)
+        self.assertEqual(self.answer("inspect", "gc.log")["metrics"]["metadata_gcs"], metrics["full_gcs"])
+
     def test_time_never_runs_backwards(self):
         for flags in [
             "-XX:+UseConcMarkSweepGC --jdk 11",

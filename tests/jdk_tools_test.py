@@ -102,7 +102,9 @@ class Explain(InFolder):
 
     def test_a_gc_log_is_never_said_to_have_no_lock_trouble(self):
         self.jvmsim("run", "01-generations", "--gc-log", "gc.log")
-        self.assertEqual(self.answer("explain", "gc.log", "locks")["answers"][0]["headline"], "The evidence cannot tell")
+        self.assertEqual(
+            self.answer("explain", "gc.log", "locks")["answers"][0]["headline"], "The evidence cannot tell"
+        )
         self.assertIn("cannot tell", self.jvmsim("jstack", "gc.log", "-Dsun.reflect.noInflation=true", status=2))
 
     def test_an_unknown_topic_gets_the_nearest(self):

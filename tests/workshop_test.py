@@ -21,6 +21,7 @@ class Lessons(InFolder):
     def test_each_starts_broken_and_only_its_fixes_pass(self):
         self.assertGreaterEqual(len(NAMES), 8)
         for name in NAMES:
+            self.assertGreater(self.answer("run", name)["metrics"]["elapsed_s"], 60, "no symptoms to look at")
             self.assertEqual({fixes for fixes, _ in attempts(name)}, {True, False})
             for fixes, words in [(False, []), *attempts(name)]:
                 with self.subTest(name, words=words):

@@ -7,7 +7,6 @@
 
 #include "apps/cli/command.hpp"
 #include "apps/cli/moment.hpp"
-#include "models/simulate.hpp"
 #include "study/quantities.hpp"
 
 namespace jvmsim::cli {
@@ -47,7 +46,9 @@ public:
 
     Exit run(bool json) override {
         const Scenario scenario = moment_.scenario();
-        Duration last = from_seconds(simulate(scenario)["elapsed_s"].value_or(0));
+        Duration last = scenario.duration;
+        // The run may end sooner than that, which matters only for choosing the interval and for the limit.
+        if (!interval_ || (!count_ && last / *interval_ >= most_samples)) last = run_to(scenario, never).time;
         const Duration interval = interval_.value_or(interval_for(last));
         if (count_ && *count_ <= last / interval) last = interval * (*count_ - 1);
         if (last / interval >= most_samples) {
@@ -56,13 +57,14 @@ public:
                             format_time(interval), format_time(last), format_count(most_samples)));
         }
         const Jstat jstat(launch(scenario.jvm), view_, timestamp_);
-        Json samples = Json::array();
-        std::string text = jstat.header();
+        // As one Json value, a long series would take ten times the memory of its text.
+        std::string text =
+            json ? fmt::format(R"({{"interval_s": {}, "samples": [)", ratio(interval, 1s)) : jstat.header();
         sample_counters(scenario, interval, last, [&](const Counters& counters) {
-            if (json) return samples.push_back(jstat.json(counters));
-            text += jstat.row(counters);
+            text +=
+                json ? (counters.time == 0ns ? "\n  " : ",\n  ") + jstat.json(counters).dump() : jstat.row(counters);
         });
-        json ? print(Json{{"interval_s", seconds(interval)}, {"samples", std::move(samples)}}) : print(text);
+        print(json ? text + "\n]}\n" : text);
         return Exit::done;
     }
 

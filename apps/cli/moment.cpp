@@ -33,7 +33,7 @@ Scenario Moment::scenario() const {
 
 Snapshot Moment::snapshot(const Scenario& scenario, Duration otherwise) const {
     Snapshot snapshot = run_to(scenario, at.value_or(otherwise));
-    if (snapshot.time < at) {
+    if (snapshot.time < at || snapshot.threads.empty()) {
         warn({fmt::format("the run ends at {} ({}), so this is its last moment", format_time(snapshot.time),
                           error_message(snapshot.outcome))});
     }

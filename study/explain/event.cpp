@@ -68,6 +68,12 @@ std::string why_failed(const OutOfMemory& error, const Launch* jvm) {
     };
     const std::string classes = fmt::format("{} was committed, and {} of that used",
                                             format_size(error.metaspace.committed), format_size(error.metaspace.used));
+    if (error.holder == "the baseline") {
+        const bool in_heap = error.error == Outcome::oom_heap;
+        return fmt::format("The JVM fails as it starts: the baseline's {} of {} does not fit.",
+                           format_size(in_heap ? error.heap.used() : error.metaspace.used),
+                           in_heap ? "live objects" : "class metadata");
+    }
     std::string text;
     switch (error.error) {
         case Outcome::oom_gc_overhead:

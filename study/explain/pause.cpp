@@ -167,8 +167,9 @@ std::string why_full(const Pause& pause) {
             return fmt::format(
                 "The scavenge before it {}, and Serial collects old whenever that happens. -Xms as large as -Xmx would "
                 "keep old from growing in steps.",
-                value > limit ? fmt::format("made old grow from {} to {}", format_size(limit), format_size(value))
-                              : "filled old");
+                value > limit
+                    ? fmt::format("made old grow by {}, to {}", format_size(value - limit), format_size(value))
+                    : "filled old");
         case Rule::no_room:
             return fmt::format(
                 "An object of {} still did not fit after a young collection, with {} of the heap's {} in use.",
