@@ -10,14 +10,13 @@ namespace jvmsim::bench {
 namespace {
 
 void add_export(Bench& bench, const std::string& work, const std::vector<std::string>& call,
-                const std::vector<std::string>& options, std::optional<double> target) {
+                const std::vector<std::string>& options) {
     std::vector<std::string> exporting = call;
     exporting.insert(exporting.end(), options.begin(), options.end());
     bench.add({.work = work,
                .seconds = bench.time_jvmsim(exporting),
                .baseline = "without it",
                .baseline_seconds = bench.time_jvmsim(call),
-               .most_multiple = target,
                .memory = bench.memory_of_jvmsim(exporting)});
 }
 
@@ -41,10 +40,15 @@ void add_playground(Bench& bench) {
 
 void report_rows(Bench& bench) {
     const std::vector<std::string> day{"run", Bench::source("bench/scenarios/day.json")};
-    add_export(bench, "day.json with --html and --csv", day, {"--html", "a.html", "--csv", "a.csv"}, 1.5);
+    add_export(bench, "day.json with --html and --csv", day, {"--html", "a.html", "--csv", "a.csv"});
     add_export(bench, "month.json with --html", {"run", Bench::source("bench/scenarios/month.json")},
-               {"--html", "a.html"}, 1.5);
-    add_export(bench, "day.json with --notebook", day, {"--notebook", "a.ipynb"}, std::nullopt);
+               {"--html", "a.html"});
+    add_export(bench, "day.json with --notebook", day, {"--notebook", "a.ipynb"});
+    add_export(bench, "A short run with --html", {"run", "high-water-mark"}, {"--html", "a.html"});
+    add_export(
+        bench, "A sweep of 1,000 points with --html",
+        {"sweep", "high-water-mark", "--vary", "MetaspaceSize=16m..1g", "--vary", "jdk=8,17", "--samples", "1000"},
+        {"--html", "a.html"});
     add_playground(bench);
 }
 

@@ -51,10 +51,10 @@ const knobs: Knob[] = [
   },
 ];
 
-/** The line without the flags that `drop` picks, and with others at its end. Quoted text is left whole. */
+/** The flags without those that `drop` picks, and with others at the end, one to a line. Quoted text is left whole. */
 export function edited(flags: string, drop: (word: string) => boolean, added: string[]): string {
   const words = flags.match(/(?:[^\s"']|"[^"]*"|'[^']*'|["'])+/g) ?? [];
-  return [...words.filter((word) => !drop(word)), ...added].join(" ");
+  return [...words.filter((word) => !drop(word)), ...added].join("\n");
 }
 
 const isFlagOf = (knob: Knob) => (word: string) => knob.prefixes.some((prefix) => word.startsWith(prefix));

@@ -53,7 +53,7 @@ double height_of(const Moments::Moment& moment) {
 Json json_of(const Moments::Group& group, const Launch* jvm) {
     Json kept = Json::array();
     for (const Moments::Moment& moment : group.kept) {
-        kept.push_back({compact(rounded_time(seconds(moment.when.from))), compact(rounded_value(height_of(moment))),
+        kept.push_back({compact(rounded_time(seconds(moment.when.from))), compact(rounded(height_of(moment), 1e9)),
                         moment.events, explain(moment.when, moment.event, jvm)});
         if (group.kind == Moments::Kind::blocked) kept.back().push_back(rounded_time(seconds(moment.when.to)));
     }

@@ -89,7 +89,7 @@ export function outlineOf(series: Series, timeline: Timeline, window: Window, pi
   const timeOf = (peak: number): number => vertices[peaks[peak] ?? -1]?.[0] ?? Infinity;
   const parts: Vertex[][] = [];
   let drawn = 0;
-  for (let first = 0, last = 0; first < peaks.length; first = last + 1) {
+  for (let first = 0, last: number; first < peaks.length; first = last + 1) {
     let widest = 0;
     // Once in a crowd, a somewhat wider tooth does not end it.
     for (last = first; timeOf(last + 1) - timeOf(last) < crowded * (last - first < 4 ? 1 : 1.5); ++last)

@@ -1,6 +1,6 @@
 import type { View } from "vega";
 import { makeView, show, swatch, type Key, type Panel, type Plot, type Size } from "./chart.ts";
-import { element } from "./dom.ts";
+import { element, sentence } from "./dom.ts";
 
 export function keyElement({ label, style }: Key): HTMLElement {
   const sample = element("span", "swatch");
@@ -37,7 +37,7 @@ export class ChartView {
     }
     await show(made.view, plot, size);
     [this.plot, this.size] = [plot, size];
-    this.caption.textContent = caption;
+    this.caption.replaceChildren(...sentence(caption));
     this.canvas.ariaLabel = `Chart: ${title} ${caption}`;
     if (made.holder.parentNode !== this.canvas) this.canvas.replaceChildren(made.holder);
   }

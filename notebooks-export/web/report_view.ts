@@ -50,12 +50,17 @@ export class ReportView {
         "p",
         "machine",
         lead && element("b", "", (report.answer ? "Before: " : "") + lead.machine),
-        report.flags !== "" && element("code", "", report.flags),
+        report.flags !== "" && element("code", "", ...sentence(report.flags)),
       ),
       ...[report.answer]
         .filter(Boolean)
         .map((flags) =>
-          element("p", "machine answer", element("b", "", "All flags, to paste"), element("code", "", flags)),
+          element(
+            "p",
+            "machine answer",
+            element("b", "", "All flags, to paste"),
+            element("code", "", ...sentence(flags)),
+          ),
         ),
       ...report.warnings.map((warning) => element("p", "warning", element("b", "", "Warning: "), warning)),
     );
