@@ -8,6 +8,12 @@ foreach(header boost/version.hpp fmt/format.h nlohmann/json.hpp)
   list(APPEND header_folders ${JVMSIM_HEADERS_${library}}/${library})
 endforeach()
 
+if(JVMSIM_DEVELOP)
+  # So that the compiler's warnings and clang-tidy see this file too.
+  add_library(jvmsim_playground OBJECT apps/playground/answers.cpp)
+  target_link_libraries(jvmsim_playground PRIVATE jvmsim_export)
+endif()
+
 add_custom_target(
   playground
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/with-emscripten emcmake ${CMAKE_COMMAND} --log-level=WARNING

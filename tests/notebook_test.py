@@ -75,6 +75,14 @@ class Exports(unittest.TestCase):
         stored, _ = outputs_of(notebook)
         self.assertEqual(self.execute(notebook)[0], stored)
 
+    def test_the_notebooks_of_tuning_and_of_a_log_hold_their_findings(self):
+        goal = ["--limit", "metadata_gcs == 0", "--vary", "MetaspaceSize=32m,1g"]
+        tuned = self.notebook("tune", "high-water-mark", "--duration", "5min", *goal)
+        self.assertIn("The goal is met with -XX:MetaspaceSize=1g.", tuned.cells[0].source)
+        self.jvmsim("run", "high-water-mark", "--gc-log", "gc.log")
+        stored, _ = outputs_of(self.notebook("inspect", "gc.log"))
+        self.assertIn("pause_full_s,Metadata GC Threshold", stored["text/csv"])
+
     def test_the_csv_is_tidy_and_agrees_with_the_metrics(self):
         metrics = json.loads(self.jvmsim("run", "high-water-mark", "--json", "--csv", "a.csv"))["metrics"]
         data = pd.read_csv(self.folder / "a.csv")

@@ -109,7 +109,7 @@ void read_log(const Json& request, const Page& page) {
     Series series;
     Report draft{inputs.at(0).name(), {}};
     draft.simulated = false;
-    draft.timelines.push_back({.name = "log", .outcome = "not yet known", .series = &series});
+    draft.timelines.push_back({"log", "", "", "not yet known", {}, &series});
     Progress progress(request, page, std::move(draft), never);
     const Inspection inspection = inspect(std::move(inputs), {&series, &progress});
     page.post({{"last", true},
