@@ -26,7 +26,7 @@ void add_playground(Bench& bench) {
     const Workbench::Finished timed =
         bench.folder.run({"/usr/bin/env", "node", Bench::source("bench/playground.mjs"), page}, 10min);
     if (!timed.succeeded) throw BadInput("timing the playground failed:\n" + timed.output);
-    const Json times = Json::parse(timed.output);
+    const auto times = nlohmann::ordered_json::parse(timed.output);
     for (const auto& [work, time] : times.items()) {
         bench.add({.work = "Playground: first chart after " + work,
                    .seconds = time,

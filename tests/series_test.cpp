@@ -135,6 +135,16 @@ TEST_CASE("the series of a month are bounded, and have the run's peaks and total
     CHECK(seconds(longest) == figure(metrics, "pause_max_s"));
 }
 
+TEST_CASE("a path from a root is kept for live loaders, and none for dead ones that await a collection") {
+    for (const std::string keep : {"0", "\"forever\""}) {
+        const std::string text = R"({"jvm": {"jdk": 8}, "duration": "100s", "classes": {"script": {"size": "2k"}},
+            "activities": {"a": {"rate": "5/s", "steps": [{"define": "script", "loader": "new", "keep": )";
+        Series series;
+        simulate(ScenarioFile("test", text + keep + "}]}}}").scenario(), {&series});
+        CHECK(std::ranges::count(series.moments(), Moments::Kind::held, &Moments::Group::kind) == (keep != "0"));
+    }
+}
+
 TEST_CASE("blocked threads and latency show when they happen") {
     Series series;
     const Metrics metrics = simulate(ScenarioFile::open("log4j-production").scenario(), {&series});

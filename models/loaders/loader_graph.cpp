@@ -169,7 +169,7 @@ std::string LoaderGraph::heaviest_path() const {
         // Loaders that are dead, and only wait for a collection, do not count.
         Count held = 0;
         for (const auto& edge : boost::make_iterator_range(in_edges(group.vertex, graph_->links)))
-            held += graph_->links[edge].members->size_within({0, unlimited});
+            held += graph_->links[edge].members->size_within({0, group.loaders.finished()});
         consider(group.vertex, group.loaders.classes_in(std::min(held, group.loaders.loaded().size())));
     }
     if (heaviest == roots) return "";
