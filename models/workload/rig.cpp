@@ -42,8 +42,7 @@ Action::Done Regime::Rig::perform(std::size_t op, Count units) {
     const Step& step = *program_.ops[op].step;
     const auto* invoke = std::get_if<Invoke>(&step.action);
     if (invoke == nullptr) {
-        if (pause_at_next_allocation_) paused_until_ = scheduler_.now() + *pause_at_next_allocation_;
-        pause_at_next_allocation_.reset();
+        if (pause_pending_ && pauses_at_step_) paused_until_ = scheduler_.now() + *std::exchange(pause_pending_, {});
         if (program_.ops[op].kind != Op::Kind::find_class) return {units, cost.nanos};
         return {units, cost.nanos, cost.accessor_share > 0 ? 1 : 0, next_name_[op]++ % program_.ops[op].search.names};
     }
@@ -57,7 +56,7 @@ Action::Done Regime::Rig::perform_calls(std::size_t op, Count calls) {
 
 void Regime::Rig::finished(std::size_t activity, Duration latency, Duration blocked) {
     ++total_;
-    if (pause_at_next_allocation_) return;
+    if (pause_pending_) return;
     const Count position = finished_[activity]++ - quota_[activity];
     Sample* const sample = position < 0 ? first_ : position < then_quota_[activity] ? then_ : nullptr;
     if (sample == nullptr) return;
@@ -107,23 +106,24 @@ void Regime::Rig::run_turns(Count turns, Count at_least, Sample* sample) {
 }
 
 void Regime::Rig::run_pause(Duration length, bool own, const Recovery& counts, Sample& early, Sample& late) {
-    begin_recording(nullptr, nullptr);
-    if (own) {
-        pause_at_next_allocation_ = length;
-        run_while([&] { return pause_at_next_allocation_ && total_ < patience; });
-    }
-    if (!own || pause_at_next_allocation_) {
+    // Recording begins with the pause itself: the threads that slept through it finish in the same instant.
+    begin_recording(&early, &late);
+    quota_ = counts.early_counts;
+    then_quota_ = counts.late_counts;
+    pause_pending_ = length;
+    pauses_at_step_ = own;
+    run_while([&] { return own && pause_pending_ && total_ < patience; });
+    if (pause_pending_) {
         // Any moment will do, but not always that of an event.
-        pause_at_next_allocation_.reset();
+        pauses_at_step_ = false;
         const Duration moment =
             scheduler_.now() + scaled(4 * (scheduler_.next_time() - scheduler_.now()) + length, random_.uniform());
         run_while([&] { return scheduler_.next_time() < moment; });
         scheduler_.run_until(moment);
         scheduler_.freeze_until(moment + length);
+        pause_pending_.reset();
     }
-    begin_recording(&early, &late);
-    quota_ = counts.early_counts;
-    then_quota_ = counts.late_counts;
+    total_ = 0;
     for (std::size_t activity = 0; activity < quota_.size(); ++activity) {
         run_while([&] { return finished_[activity] < quota_[activity] + then_quota_[activity] && total_ < patience; });
     }

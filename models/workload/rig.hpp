@@ -53,7 +53,9 @@ private:
     std::vector<Count> then_quota_;
     std::vector<Count> finished_;
     Count total_ = 0;
-    std::optional<Duration> pause_at_next_allocation_;
+    /// The length of a pause that has yet to begin, and whether the next step that takes memory causes it.
+    std::optional<Duration> pause_pending_;
+    bool pauses_at_step_ = false;
     Duration paused_until_{};
 };
 
