@@ -69,6 +69,17 @@ TEST_CASE("a leak fills nearly all of the heap, and then fails, under every coll
     }
 }
 
+TEST_CASE("a baseline too large for old spills into a young generation that has grown for it") {
+    for (const std::string collector : {"-XX:+UseSerialGC", "-XX:+UseParallelGC"}) {
+        const Metrics metrics =
+            simulate(scenario("8", collector + " -Xms32m -Xmx426m", R"("baseline": {"heap_live": "340m"},
+            "activities": {"a": {"count": 100, "rate": "1/s", "steps": [{"allocate": "10m"}]}})"));
+        CHECK(metrics.outcome == Outcome::completed);
+        CHECK(figure(metrics, "full_gcs") > 10);
+        CHECK(figure(metrics, "young_gcs") == 0);
+    }
+}
+
 TEST_CASE("Serial collects fully when old grows, until JDK 25") {
     const auto first_full_at = [](const char* jdk) {
         const auto pauses = events_of<Pause>(

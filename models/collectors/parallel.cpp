@@ -14,13 +14,19 @@ Bytes survivor_of(Bytes young, Count ratio) { return std::max(align_down(young /
 
 Parallel::Parallel(const Context& context)
     : TwoGenerations(context, PaddedAverage(10, 3)),
-      from_{young_capacity - survivor_of(young_capacity, vm.flags.integer("InitialSurvivorRatio")), young_capacity},
-      to_{from_.begin - from_.size(), from_.begin},
-      policy_(vm.flags, to_.begin, from_.size(), old_capacity) {
-    eden_capacity = to_.begin;
+      policy_(vm.flags, young_capacity - 2 * first_survivor(), first_survivor(), old_capacity) {
+    split_young();
     if (vm.flags.on("UseAdaptiveSizePolicy")) {
         tenuring_threshold = std::min(tenuring_threshold, vm.flags.integer("InitialTenuringThreshold"));
     }
+}
+
+Bytes Parallel::first_survivor() const { return survivor_of(young_capacity, vm.flags.integer("InitialSurvivorRatio")); }
+
+void Parallel::split_young() {
+    from_ = {young_capacity - first_survivor(), young_capacity};
+    to_ = {from_.begin - from_.size(), from_.begin};
+    eden_capacity = to_.begin;
 }
 
 bool Parallel::goes_to_old(Bytes object_size) const {

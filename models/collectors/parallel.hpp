@@ -21,6 +21,8 @@ private:
     /// False if it was declined or failed.
     bool scavenge(std::string_view cause);
     void compact_heap(std::string_view cause, bool clear_soft_references);
+    [[nodiscard]] Bytes first_survivor() const;
+    void split_young() override;
     void resize_young();
     void check_overhead_limit();
 

@@ -34,7 +34,7 @@ protected:
 
 private:
     void resize_generations();
-    void split_young();
+    void split_young() final;
     bool fits_after_expansion(Bytes object_size);
 
     PauseCosts young_costs_;

@@ -43,6 +43,10 @@ bool TwoGenerations::place_in_old(const Cohort& cohort) {
     all.add(cohort);
     all.move_to(old, old_capacity);
     all.move_all_to(young.eden());
+    if (young.eden().used() > 0) {
+        young_capacity = vm.flags.integer("MaxNewSize");
+        split_young();
+    }
     return young.eden().used() <= eden_capacity;
 }
 

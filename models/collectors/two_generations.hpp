@@ -22,6 +22,8 @@ protected:
     /// Slides all that lives into old, and what does not fit there into eden.
     Census compact();
 
+    /// Divides `young_capacity` into eden and two empty survivor spaces.
+    virtual void split_young() = 0;
     [[nodiscard]] virtual bool goes_to_old(Bytes object_size) const = 0;
     [[nodiscard]] Bytes eden_room() const;
     [[nodiscard]] virtual Bytes survivor_capacity() const { return (young_capacity - eden_capacity) / 2; }

@@ -70,12 +70,15 @@ void Space::move_all_to(Space& other) {
 
 void Space::move_to(Space& other, Bytes most) {
     if (most >= used_) return move_all_to(other);
+    const Bytes crumb = most / 16;
     Bytes unvisited = used_;
     for (auto cohort = cohorts_.begin(); cohort != cohorts_.end() && most > 0;) {
         Bytes size = 0;
         auto end = cohort;
         for (; end != cohorts_.end() && end->source == cohort->source; ++end) size += end->bytes.size();
-        Bytes share = std::clamp(scaled(most, ratio(size, unvisited)), most - (unvisited - size), most);
+        // A crumb moves whole, or repeated moves would grind long-lived cohorts into ever more pieces.
+        const Bytes wanted = size <= crumb ? size : scaled(most, ratio(size, unvisited));
+        Bytes share = std::clamp(wanted, most - (unvisited - size), most);
         unvisited -= size;
         most -= share;
         used_ -= share;
