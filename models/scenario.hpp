@@ -203,6 +203,9 @@ struct Activity {
     Duration timeout = never;
 };
 
+/// The limit on any time in a scenario: ten years.
+inline constexpr Duration longest_time = 24h * 3653;
+
 /// What an application does, and on which JVM. Names are resolved to indexes.
 struct Scenario {
     std::string title;
@@ -223,6 +226,8 @@ struct Scenario {
     bool exact = false;
     /// How much pause and phase lengths vary at random, as a share. Zero gives the typical run.
     double noise = 0;
+    /// A run that would need more real time than this is given up early.
+    Duration time_limit = 1h;
 };
 
 }  // namespace jvmsim

@@ -45,7 +45,7 @@ std::string nearest_spelling(std::string_view typed, const std::vector<std::stri
 }
 
 std::string spelling_hint(std::string_view typed, const std::vector<std::string>& valid) {
-    constexpr std::size_t most_listed = 16;
+    constexpr std::size_t most_listed = 32;
     if (valid.empty()) return "there are none";
     const std::string nearest = nearest_spelling(typed, valid);
     if (!nearest.empty()) return fmt::format("did you mean \"{}\"?", nearest);

@@ -17,7 +17,10 @@ std::string plain_punctuation(std::string_view pasted) {
         boost::replace_all(text, dash, "-");
     for (const char* quote : {"\u201c", "\u201d"}) boost::replace_all(text, quote, "\"");
     for (const char* blank : {"\u00a0", "\u3000", "\ufeff", "\r"}) boost::replace_all(text, blank, " ");
-    boost::replace_all(text, "\uff1a", ":");
+    for (const char* quote : {"\u2018", "\u2019"}) boost::replace_all(text, quote, "'");
+    for (const auto& [odd, plain] :
+         {std::pair{"\uff1a", ":"}, {"\uff0b", "+"}, {"\uff0d", "-"}, {"\uff1d", "="}, {"\u200b", ""}, {"\u00ad", ""}})
+        boost::replace_all(text, odd, plain);
     return text;
 }
 
@@ -64,6 +67,7 @@ bool is_jvm_flag(std::string_view word) {
 }
 
 std::vector<std::string> split_flags(std::string_view text) {
+    if (text.size() > longest_flags) throw BadInput("the flags are longer than 512 KB");
     const std::vector<std::string> words = words_of(plain_punctuation(text));
     const bool is_command = std::ranges::any_of(words, is_launcher);
     bool launched = false;
@@ -74,6 +78,8 @@ std::vector<std::string> split_flags(std::string_view text) {
         if (is_assignment(*word) && !launched) {
             const std::string_view value = std::string_view(*word).substr(word->find('=') + 1);
             const bool holds_flags = word->find("OPT") < word->find('=') || value.starts_with('-');
+            if (holds_flags && is_assignment(value))
+                throw BadInput(fmt::format("\"{:.80}\" sets a variable to another, not to flags", *word));
             if (holds_flags) std::ranges::move(split_flags(value), std::back_inserter(flags));
         } else if (is_command && !launched) {
             launched = is_launcher(*word);
@@ -85,7 +91,7 @@ std::vector<std::string> split_flags(std::string_view text) {
             break;
         } else if (*word != "export" && *word != "set") {
             throw BadInput(
-                fmt::format("\"{}\" is not a flag: a flag starts with a dash and has no spaces in it", *word));
+                fmt::format("\"{:.80}\" is not a flag: a flag starts with a dash and has no spaces in it", *word));
         }
     }
     return flags;

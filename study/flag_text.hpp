@@ -6,6 +6,9 @@
 
 namespace jvmsim {
 
+/// Room for a command line with a long class path.
+inline constexpr std::size_t longest_flags = 512U << 10U;
+
 /// The JVM's arguments in pasted text: a list of flags, a `JAVA_OPTS="..."` line or a whole java command line.
 /// Quotes, line continuations, comments and the dashes that blogs substitute are read as meant. The program, its
 /// class or jar, and the application's own arguments are left out. Throws BadInput.

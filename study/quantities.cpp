@@ -22,10 +22,10 @@ struct Unit {
 };
 
 constexpr std::array<Unit, 5> size_units{{{" b byte bytes ", 1},
-                                          {" k kb kib ", 0x1p10},
-                                          {" m mb mib ", 0x1p20},
-                                          {" g gb gib ", 0x1p30},
-                                          {" t tb tib ", 0x1p40}}};
+                                          {" k kb ki kib ", 0x1p10},
+                                          {" m mb mi mib ", 0x1p20},
+                                          {" g gb gi gib ", 0x1p30},
+                                          {" t tb ti tib ", 0x1p40}}};
 
 constexpr std::array<Unit, 8> time_units{{{" ns ", 1e-9},
                                           {" us µs μs ", 1e-6},
@@ -48,7 +48,15 @@ std::optional<double> unit_in(const Units& units, std::string_view name) {
 class Scanner {
 public:
     explicit Scanner(std::string_view text) : original_(text.substr(0, 60)), text_(text) {
-        for (const char* blank : {" ", "\t", "_", "\u00a0", "\u202f"}) boost::erase_all(text_, blank);
+        if (text.size() > 100) fail("is too long for a quantity");
+        for (const char* blank : {"\t", "\u00a0", "\u2009", "\u202f"}) boost::replace_all(text_, blank, " ");
+        const auto digit_at = [&](std::size_t at) { return at < text_.size() && text_[at] >= '0' && text_[at] <= '9'; };
+        for (std::size_t at = 1; at < text_.size(); ++at) {
+            const bool splits = text_[at] == ' ' && digit_at(at - 1) && digit_at(text_.find_first_not_of(' ', at));
+            if (splits && !(digit_at(at + 1) && digit_at(at + 2) && digit_at(at + 3) && !digit_at(at + 4)))
+                fail("has two numbers in a row");
+        }
+        std::erase_if(text_, [](char letter) { return letter == ' ' || letter == '_'; });
     }
 
     [[nodiscard]] bool done() const { return at_ == text_.size(); }
@@ -126,7 +134,10 @@ Duration parse_time(std::string_view text) {
 double parse_rate(std::string_view text) {
     Scanner scanner(text);
     const double number = scanner.number("a rate, such as 2000/s");
-    const std::string unit = boost::replace_first_copy(scanner.rest(), "per", "/");
+    std::string unit = boost::to_lower_copy(scanner.rest(), std::locale::classic());
+    if (unit == "rps" || unit == "qps" || unit == "tps") unit = "/s";
+    for (const char* noun : {"requests", "req", "ops"}) boost::erase_first(unit, noun);
+    boost::replace_first(unit, "per", "/");
     if (unit.empty() && number == 0) return 0;
     if (unit == "/m") scanner.fail("could be per minute or per millisecond; write /min or /ms");
     const std::optional<double> period = unit.starts_with('/') ? time_unit(unit.substr(1)) : std::nullopt;

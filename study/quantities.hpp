@@ -15,7 +15,7 @@ namespace jvmsim {
 Bytes parse_size(std::string_view text);
 /// "200ms", "30 sec", "1.5h", "1h30min".
 Duration parse_time(std::string_view text);
-/// "2,000/s", "5/min". Returns iterations a second.
+/// "2,000/s", "5/min", "300 req/s", "300 rps". Returns iterations a second.
 double parse_rate(std::string_view text);
 /// "42", "1,000,000", "1e6", "5%".
 double parse_number(std::string_view text);

@@ -14,28 +14,39 @@ public:
 
     void on(Span when, const Event& event) override {
         require(when.from <= when.to && when.from >= 0ns, "time runs forwards");
-        std::visit(Overloaded{
-                       [&](const RunStarted& started) { classes_ = started.metaspace.classes; },
-                       [&](const ClassesLoaded& loaded) {
-                           classes_ += loaded.classes;
-                           audit(loaded.metaspace);
-                       },
-                       [&](const ClassesUnloaded& unloaded) {
-                           classes_ -= unloaded.classes;
-                           audit(unloaded.metaspace);
-                       },
-                       [&](const Pause& pause) {
-                           require(when.from >= world_resumed_, "pauses do not overlap");
-                           world_resumed_ = when.to;
-                           require(pause.kind != Pause::Kind::full || pause.after.used() <= pause.before.used(),
-                                   "compaction adds nothing");
-                           audit(pause.before);
-                           audit(pause.after);
-                       },
-                       [&](const RunEnded& ended) { audit(ended.heap); },
-                       [](const auto&) {},
-                   },
-                   event);
+        std::visit(
+            Overloaded{
+                [&](const RunStarted& started) { classes_ = started.metaspace.classes; },
+                [&](const ClassesLoaded& loaded) {
+                    classes_ += loaded.classes;
+                    audit(loaded.metaspace);
+                },
+                [&](const ClassesUnloaded& unloaded) {
+                    classes_ -= unloaded.classes;
+                    audit(unloaded.metaspace);
+                },
+                [&](const Pause& pause) {
+                    require(when.from >= world_resumed_, "pauses do not overlap");
+                    world_resumed_ = when.to;
+                    require(pause.kind != Pause::Kind::full || pause.after.used() <= pause.before.used(),
+                            "compaction adds nothing");
+                    audit(pause.before);
+                    audit(pause.after);
+                },
+                [&](const ProcessSize& process) {
+                    require(process.heap >= 0 && process.code_cache >= 0 && process.stacks >= 0 && process.other >= 0,
+                            "no part of the process is negative");
+                    require(process.heap <= flags_.integer("MaxHeapSize"), "resident heap <= Xmx");
+                    over_limit_ = over_limit_ || process.total() > process.limit;
+                },
+                [&](const RunEnded& ended) {
+                    audit(ended.heap);
+                    require(over_limit_ == (ended.outcome == Outcome::container_killed),
+                            "killed if and only if over the limit");
+                },
+                [](const auto&) {},
+            },
+            event);
     }
 
     std::string broken;
@@ -62,8 +73,18 @@ private:
 
     FlagValues flags_;
     Count classes_ = 0;
+    bool over_limit_ = false;
     Duration world_resumed_{};
 };
+
+double iterations_due(const Scenario& scenario) {
+    double due = 0;
+    for (const Activity& activity : scenario.activities) {
+        const double mean = activity.rate ? activity.rate->total_by(scenario.duration - activity.start) : 0;
+        due += activity.rate ? mean + 1 + (activity.poisson ? 6 * std::sqrt(mean) : 0) : real(activity.count);
+    }
+    return due;
+}
 
 }  // namespace
 
@@ -79,6 +100,9 @@ TEST_CASE("random scenarios keep the accounting identities, under both drivers")
         CHECK(auditor.broken == "");
         CHECK(metrics.outcome != Outcome::vm_refused);
         CHECK(figure(metrics, "elapsed_s") <= 3.000001);
+        CHECK(figure(metrics, "iterations") + figure(metrics, "failed_iterations") + figure(metrics, "timeouts") <=
+              iterations_due(drawn));
+        CHECK(std::ranges::all_of(metrics.values, [](auto value) { return value.value_or(0) >= 0; }));
         CHECK(figure(metrics, "gc_overhead") <= 1.000001);
         CHECK(figure(metrics, "cpu_s") <= 1.05 * drawn.jvm.cpus * figure(metrics, "elapsed_s") + 0.05);
     }

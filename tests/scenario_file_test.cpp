@@ -34,11 +34,13 @@ bool holds(const std::string& claims, const std::string& more = "") {
 }  // namespace
 
 TEST_CASE("quantities are read as people type them") {
-    for (const char* size : {"1536m", "1536M", "1536 MB", "1.5g", "1,536 MiB", "1610612736"})
+    for (const char* size : {"1536m", "1536M", "1536 MB", "1.5g", "1,536 MiB", "1 536m", "1536Mi", "1610612736"})
         CHECK(parse_size(size) == 1536 * mib);
     for (const char* time : {"90s", "90 sec", "1.5min", "1min30s", "90,000ms"}) CHECK(parse_time(time) == 90s);
-    for (const char* rate : {"2000/s", "2,000/s", "2000 per second", "120000/min"}) CHECK(parse_rate(rate) == 2000);
+    for (const char* rate : {"2000/s", "2,000/s", "2000 per second", "2000 req/s", "2000 RPS", "120000/min"})
+        CHECK(parse_rate(rate) == 2000);
     CHECK(complaint([] { parse_time("5m"); }) == "\"5m\" could be minutes or milliseconds; write min or ms");
+    CHECK(complaint([] { parse_size("1 5g"); }) == "\"1 5g\" has two numbers in a row");
     CHECK(complaint([] { parse_size("1,5g"); }) == "\"1,5g\" has a decimal comma; write a point");
 }
 
@@ -74,7 +76,7 @@ TEST_CASE("an error names the file, the place, the cause and the nearest valid s
              {file_with("", R"("expect": ["1 < 2"],)"), "checks nothing"},
              {file_with("", R"("format": 2,)"), "needs a newer one"},
              {file_with("{"), "f.json:4:6: not valid JSON"},
-             {R"({"jvm": {"jdk": 8}, "activities": {"a": {"steps": []}}})", "would never end"},
+             {R"({"jvm": {"jdk": 8}, "activities": {"a": {"steps": [{"sleep": "1s"}]}}})", "would never end"},
              {std::string(200, '['), "nested more than"},
          }) {
         CHECK_MESSAGE(refusal_of(text).find(part) != std::string::npos, refusal_of(text));

@@ -56,10 +56,10 @@ void Options::jvm(Changes& changes, bool needs_jdk) {
     option("--jdk", "N", "The JDK: 8, 1.8, 8u25, 17.0.15", [&](const std::string& text) {
         changes.jdk = parse_jdk(text);
     }).required = needs_jdk;
-    number("--cpus", "The machine's CPUs", changes.cpus, 1, 4096);
+    number("--cpus", "The machine's CPUs", changes.cpus, 1, most_cpus);
     option("--memory", "SIZE", "The machine's memory, or the container's limit", [&](const std::string& text) {
         changes.memory = parse_size(text);
-        if (changes.memory < 16 * mib) throw BadInput("the least is 16m; a size without k, m or g is in bytes");
+        check_limits(changes);
     });
 }
 
@@ -72,8 +72,7 @@ void Options::changes(Changes& changes) {
     });
     option("--duration", "TIME", "How long to simulate", [&](const std::string& text) {
         changes.duration = parse_time(text);
-        if (changes.duration == 0ns || changes.duration > longest_time)
-            throw BadInput("it must be over 0 and ten years at most");
+        check_limits(changes);
     });
     option("--costs", "FILE", "A cost profile, as `verify --save-costs` writes it", [&](const std::string& path) {
         const JsonText file(path, read_text(path));
@@ -84,6 +83,11 @@ void Options::changes(Changes& changes) {
         changes.seed = static_cast<std::uint64_t>(whole_number(text, 0, 1'000'000'000'000'000));
     });
     flag("--exact", "Simulate every step of every iteration as its own event", changes.exact);
+    option("--time-limit", "TIME", "Give up at once on a run that would take longer to compute (1h)",
+           [&](const std::string& text) {
+               changes.time_limit = parse_time(text);
+               check_limits(changes);
+           });
 }
 
 void Options::scenario(std::string& name, Changes& changes) {

@@ -35,7 +35,7 @@ struct Options {
 
     /// JVM flags, --jdk, --cpus and --memory.
     void jvm(Changes& changes, bool needs_jdk = false);
-    /// Those, and --set, --duration, --costs, --seed and --exact.
+    /// Those, and --set, --duration, --costs, --seed, --exact and --time-limit.
     void changes(Changes& changes);
     /// Those, and SCENARIO with its --variant.
     void scenario(std::string& name, Changes& changes);

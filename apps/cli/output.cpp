@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
@@ -22,10 +23,21 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 
 std::error_code write_to(const fs::path& path, const std::function<void(std::ostream&)>& write) {
     std::ofstream file(path, std::ios::binary);
+    if (!file) return last_error();
     write(file);
     file.close();
     return file ? std::error_code{} : last_error();
 }
+
+/// A file that is being written. It goes, also if the writer throws.
+struct Draft {
+    fs::path path;
+
+    ~Draft() {
+        std::error_code ignored;
+        fs::remove(path, ignored);
+    }
+};
 
 }  // namespace
 
@@ -44,7 +56,10 @@ void warn(const std::vector<std::string>& warnings) {
 }
 
 void show_progress(const std::string& text) {
-    if (isatty(STDERR_FILENO) != 0) std::cerr << "\r\033[K" << text << std::flush;
+    if (isatty(STDERR_FILENO) == 0) return;
+    // Blanks, not an escape sequence, wipe the last line: the program writes none, so NO_COLOR and TERM=dumb hold.
+    static std::atomic<std::size_t> shown = 0;
+    std::cerr << fmt::format("\r{:{}}\r{}", "", shown.exchange(text.size()), text) << std::flush;
 }
 
 void require_writable(const std::string& path, bool force) {
@@ -67,11 +82,10 @@ void write_file(const std::string& path, const std::function<void(std::ostream&)
         error = write_to(path, write);
     } else {
         const fs::path target = fs::exists(status) ? fs::canonical(path) : fs::path(path);
-        const fs::path draft = fmt::format("{}.{}.part", target.string(), getpid());
-        error = write_to(draft, write);
-        if (!error) fs::rename(draft, target, error);
-        std::error_code ignored;
-        fs::remove(draft, ignored);
+        const Draft draft{fmt::format("{}.{}.part", target.string(), getpid())};
+        error = write_to(draft.path, write);
+        if (!error && fs::exists(status)) fs::permissions(draft.path, status.permissions(), error);
+        if (!error) fs::rename(draft.path, target, error);
     }
     if (error) throw BadInput(fmt::format("cannot write {}: {}", path, error.message()));
 }

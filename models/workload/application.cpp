@@ -4,8 +4,8 @@
 
 namespace jvmsim {
 
-Application::Application(const Scenario& scenario, Jvm& jvm)
-    : jvm_(jvm), program_(scenario), gates_(program_.gates(1, false)) {
+Application::Application(const Scenario& scenario, Jvm& jvm, Watchdog& watchdog)
+    : jvm_(jvm), program_(scenario, watchdog), gates_(program_.gates(1, false)) {
     for (Op& op : program_.ops) {
         op.search = search_of(op, scenario, jvm.vm().costs);
         const Site site{op, scenario, jvm, [this, &op] { return op.runs * iterations_per_second(op.activity); }};

@@ -11,7 +11,7 @@ namespace jvmsim {
 /// The scenario's steps, bound to one JVM. Both drivers run them through this.
 class Application {
 public:
-    Application(const Scenario& scenario, Jvm& jvm);
+    Application(const Scenario& scenario, Jvm& jvm, Watchdog& watchdog);
     Application(const Application&) = delete;
     Application& operator=(const Application&) = delete;
     ~Application() = default;

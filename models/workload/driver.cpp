@@ -1,6 +1,7 @@
 #include "models/workload/driver.hpp"
 
 #include "models/workload/leaper.hpp"
+#include "models/workload/watchdog.hpp"
 
 namespace jvmsim {
 namespace {
@@ -12,7 +13,8 @@ public:
           jvm_(jvm),
           timeline_(jvm.timeline()),
           background_(jvm.collector().background()),
-          application_(scenario, jvm),
+          watchdog_(timeline_, scenario.time_limit, scenario.exact),
+          application_(scenario, jvm, watchdog_),
           leaping_(activities_to_leap(application_)),
           leaper_(application_, leaping_),
           scheduler_(jvm.vm().cpus),
@@ -23,7 +25,9 @@ public:
         const auto report_levels = [&] {
             if (levels) levels(timeline_.now(), jvm_.collector().usage(), jvm_.memory().metaspace.usage());
         };
+        watchdog_.expect_end(std::min(stop, expected_end()));
         while (alive_ && timeline_.now() < stop && !timeline_.over() && !(threads_.done() && leaper_.done())) {
+            watchdog_.turn();
             const Duration next = next_event();
             if (next >= never) break;
             advance_to(std::min(next, stop));
@@ -66,6 +70,23 @@ private:
             crews.push_back({index, activity.rate, activity.poisson, activity.start, activity.count, activity.timeout});
         }
         return crews;
+    }
+
+    /// Leaving out pauses and the activities' waits for each other.
+    [[nodiscard]] Duration expected_end() const {
+        const std::vector<OpCost> costs = application_.costs();
+        Duration end{};
+        for (std::size_t index = 0; index < scenario_.activities.size(); ++index) {
+            const Activity& activity = scenario_.activities[index];
+            if (activity.count == unlimited) return scenario_.duration;
+            const Demand demand = demand_of(application_.program(), index, costs);
+            const double each = std::max(demand.service() / activity.threads, demand.cpu / jvm_.vm().cpus);
+            const Duration all_due = activity.rate ? activity.rate->time_of(real(activity.count)) : 0ns;
+            end = std::max(end, activity.start + std::max(all_due, from_seconds(real(activity.count) * each)));
+        }
+        if (std::min(end, scenario_.duration) > longest_time)
+            throw TooLong("the counts are not reached in ten years; give the scenario a \"duration\"");
+        return std::min(end, scenario_.duration);
     }
 
     Duration next_event() {
@@ -157,6 +178,7 @@ private:
     Jvm& jvm_;
     Timeline& timeline_;
     Background& background_;
+    Watchdog watchdog_;
     Application application_;
     std::vector<std::size_t> leaping_;
     Leaper leaper_;

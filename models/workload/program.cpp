@@ -52,7 +52,7 @@ void append(std::vector<Op>& ops, const std::vector<Step>& steps, const Op& oute
 
 }  // namespace
 
-Program::Program(const Scenario& source) : scenario(source) {
+Program::Program(const Scenario& source, Watchdog& dog) : scenario(source), watchdog(dog) {
     // Even an iteration in which no step runs takes a little time, so the clock always moves.
     static const std::vector<Step> loop_overhead{{.action = Wait{.time = 20ns}}};
     for (std::size_t activity = 0; activity < source.activities.size(); ++activity) {

@@ -7,6 +7,8 @@
 
 namespace jvmsim {
 
+class Watchdog;
+
 /// A step, in a flat list: the inner steps of an `invoke` follow it.
 struct Op {
     enum class Kind : std::uint8_t { work, invoke, log_extended, find_class, compute, sleep };
@@ -42,12 +44,14 @@ struct Program {
         std::size_t end;
     };
 
-    explicit Program(const Scenario& source);
+    Program(const Scenario& source, Watchdog& dog);
 
     /// A gate for each op. `stream` tells the run's own gates from those of its samples.
     [[nodiscard]] std::vector<Gate> gates(std::uint64_t stream, bool even) const;
 
     const Scenario& scenario;
+    /// It hears of every step that is run.
+    Watchdog& watchdog;
     std::vector<Op> ops;
     /// One for each activity.
     std::vector<Routine> routines;

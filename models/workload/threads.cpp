@@ -1,5 +1,7 @@
 #include "models/workload/threads.hpp"
 
+#include "models/workload/watchdog.hpp"
+
 namespace jvmsim {
 namespace {
 
@@ -121,6 +123,7 @@ bool Threads::take_work(TaskId task, Thread& thread) {
 
 void Threads::end_iteration(Thread& thread) {
     Pool& pool = pools_[thread.pool];
+    program_.watchdog.step();
     if (++pool.ended == pool.crew.count) --crews_left_;
     thread.state = State::wants_work;
 }
@@ -138,6 +141,7 @@ bool Threads::end_of_list(Thread& thread) {
         host_.finished(pools_[thread.pool].crew.activity, scheduler_.now() - thread.due, thread.blocked);
         end_iteration(thread);
     } else if (--thread.frames.back().calls_left > 0) {
+        program_.watchdog.step();
         thread.op = thread.frames.back().op + 1;
     } else {
         thread.frames.pop_back();

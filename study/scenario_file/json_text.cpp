@@ -12,9 +12,12 @@ namespace {
 
 constexpr std::size_t most_depth = 100;
 constexpr std::size_t most_keys = 2000;
+constexpr std::size_t most_values = 200'000;
+constexpr std::size_t longest_path = 600;
 
-/// Editors allow a comma before a closing bracket wherever they allow comments.
-std::string without_trailing_commas(std::string text) {
+/// Blanks out what people write and JSON lacks, so that offsets stay the same: a comma before a closing bracket, and
+/// a line continuation in a string, as when flags are pasted from a script.
+std::string strict_json(std::string text) {
     std::size_t comma = std::string::npos;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const std::string_view rest = std::string_view(text).substr(at);
@@ -24,7 +27,13 @@ std::string without_trailing_commas(std::string text) {
             if ((rest[0] == '}' || rest[0] == ']') && comma != std::string::npos) text[comma] = ' ';
             comma = rest[0] == ',' ? at : std::string::npos;
             if (rest[0] != '"') continue;
-            for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1U : 0U;
+            for (++at; at < text.size() && text[at] != '"'; ++at) {
+                if (text[at] != '\\') continue;
+                const std::size_t next = std::min(text.find_first_not_of(" \t\r\n", at + 1), text.size());
+                const bool continues = std::string_view(text).substr(at, next - at).find('\n') != std::string::npos;
+                if (continues) text.replace(at, next - at, next - at, ' ');
+                at = continues ? next - 1 : at + 1;
+            }
         }
     }
     return text;
@@ -34,6 +43,18 @@ struct Fault {
     std::size_t offset;
     std::string cause;
 };
+
+/// What was probably meant, where the parser's own words do not help.
+std::string_view hint_at(std::string_view text, std::size_t offset) {
+    const std::string_view rest = text.substr(std::min(offset, text.size()));
+    if (rest.starts_with("\u201c") || rest.starts_with("\u201d") || rest.starts_with('\''))
+        return "; strings take straight double quotes";
+    if (rest.starts_with("\u00a0")) return "; this is a no-break space, so type a plain one";
+    if (rest.starts_with('#')) return "; a comment starts with //";
+    if (rest.starts_with('\n') || rest.starts_with('\r'))
+        return "; close the string, or end the line with a backslash to continue it";
+    return "";
+}
 
 /// Builds the value, and notes the offset of each part as the parser reaches it.
 class Builder {
@@ -60,6 +81,8 @@ public:
         key_ = name;
         path_ = level.path.empty() ? name : level.path + "." + name;
         const std::size_t start = offset(name.size() + 1);
+        if (path_.size() > longest_path)
+            throw Fault{start, fmt::format("this name, with those around it, is over {} characters", longest_path)};
         if (level.value->contains(name)) throw Fault{start, fmt::format("{}: the key \"{}\" is repeated", path_, name)};
         if (level.value->size() >= most_keys)
             throw Fault{start, fmt::format("an object has more than {} keys", most_keys)};
@@ -88,6 +111,7 @@ private:
     }
 
     Json& place(Json value, std::size_t length) {
+        if (++values_ > most_values) throw Fault{offset(length), "a file may have 200,000 values at most"};
         if (levels_.empty()) return *root = std::move(value);
         Json& parent = *levels_.back().value;
         if (parent.is_object()) return parent[key_] = std::move(value);
@@ -105,7 +129,6 @@ private:
         if (levels_.size() >= most_depth)
             throw Fault{offset(0), fmt::format("nested more than {} levels deep", most_depth)};
         Json& value = place(std::move(empty), 0);
-        if (path_.size() > 2000) throw Fault{offset(0), "the names that lead here are longer than 2,000 characters"};
         levels_.push_back({&value, path_});
         return true;
     }
@@ -118,6 +141,7 @@ private:
     std::istream& input_;
     std::unordered_map<std::string, std::size_t>& offsets_;
     std::vector<Level> levels_;
+    std::size_t values_ = 0;
     std::string key_;
     std::string path_;
 };
@@ -130,12 +154,12 @@ JsonText::JsonText(std::string name, std::string text) : name_(std::move(name)),
         throw BadInput(
             fmt::format("{}: not UTF-8 text; if it was saved as UTF-16 (\"Unicode\"), save it as UTF-8", name_));
     }
-    std::istringstream input(without_trailing_commas(text_));
+    std::istringstream input(strict_json(text_));
     Builder builder(input, offsets_);
     try {
         Json::sax_parse(input, &builder, Json::input_format_t::json, true, true);
     } catch (const Fault& fault) {
-        throw BadInput(fmt::format("{}: {}", place_at(fault.offset), fault.cause));
+        throw BadInput(fmt::format("{}: {}{}", place_at(fault.offset), fault.cause, hint_at(text_, fault.offset)));
     }
     root_ = builder.root;
 }

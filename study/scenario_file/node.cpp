@@ -25,7 +25,7 @@ const Json& Node::parameter(const std::string& name) const {
     if (found != context_->parameters.end()) return *found->second;
     std::vector<std::string> names;
     for (const auto& known : context_->parameters) names.push_back(known.first);
-    fail(fmt::format("there is no parameter \"{}\"; {}", name, spelling_hint(name, names)));
+    fail(fmt::format("there is no parameter \"{:.80}\"; {}", name, spelling_hint(name, names)));
 }
 
 std::string Node::place() const {
@@ -83,20 +83,28 @@ std::vector<Node> Node::items() const {
     return all;
 }
 
-std::string Node::text() const {
+std::string Node::text(std::size_t longest) const {
     const auto spelt = [&](const Json& value) {
         if (value.is_structured() || value.is_null())
             fail(fmt::format("expected a single value, not {}", value.type_name()));
         return value.is_string() ? value.get<std::string>() : value.dump();
     };
-    std::string text = spelt(*value_);
-    for (std::size_t at = text.find("${"); at != std::string::npos; at = text.find("${", at)) {
-        const std::size_t end = text.find('}', at);
-        if (end == std::string::npos) fail("a ${ is never closed");
-        const std::string value = spelt(parameter(text.substr(at + 2, end - at - 2)));
-        if (value.find("${") != std::string::npos) fail("a parameter inside other text cannot name another parameter");
-        text.replace(at, end + 1 - at, value);
-        if (text.size() > JsonText::most_bytes) fail("the text is longer than 4 MB");
+    const std::string written = spelt(*value_);
+    std::string text;
+    for (std::size_t from = 0; from < written.size();) {
+        const std::size_t at = std::min(written.find("${", from), written.size());
+        text.append(written, from, at - from);
+        from = at;
+        if (at < written.size()) {
+            const std::size_t end = written.find('}', at);
+            if (end == std::string::npos) fail("a ${ is never closed");
+            const std::string value = spelt(parameter(written.substr(at + 2, end - at - 2)));
+            if (value.find("${") != std::string::npos)
+                fail("a parameter inside other text cannot name another parameter");
+            text += value;
+            from = end + 1;
+        }
+        if (text.size() > longest) fail(fmt::format("the text is longer than {}", format_size(Bytes(longest))));
     }
     return text;
 }
@@ -142,9 +150,10 @@ double Node::rate() const {
 JdkVersion Node::jdk() const { return parsed(parse_jdk); }
 
 std::vector<std::string> Node::flags() const {
-    if (!is_list()) return parsed(split_flags);
     std::string joined;
-    for (const Node& item : items()) joined += item.text() + "\n";
+    for (const Node& item : is_list() ? items() : std::vector{*this}) {
+        if (joined.size() <= longest_flags) joined += item.text(longest_flags) + "\n";
+    }
     try {
         return split_flags(joined);
     } catch (const BadInput& error) {

@@ -39,7 +39,7 @@ public:
     [[nodiscard]] bool is_list() const;
     [[nodiscard]] bool is_object() const;
     /// A string, or a number or boolean as it would be written.
-    [[nodiscard]] std::string text() const;
+    [[nodiscard]] std::string text(std::size_t longest = 32U << 10U) const;
     [[nodiscard]] bool boolean() const;
     [[nodiscard]] double number(double least, double most) const;
     [[nodiscard]] Count count(Count least, Count most) const;
@@ -75,7 +75,5 @@ private:
     /// The parameter that the value came from, if any.
     std::string origin_;
 };
-
-inline constexpr Duration longest_time = 24h * 3653;
 
 }  // namespace jvmsim

@@ -18,6 +18,8 @@
 namespace jvmsim {
 namespace {
 
+constexpr std::size_t most_variants = 256;
+
 /// A pointer into the file's own JSON, which outlives every context.
 std::shared_ptr<const Json> borrowed(const Json& value) { return {std::shared_ptr<const Json>(), &value}; }
 
@@ -68,6 +70,18 @@ Baseline converted(const Scenario& scenario, JdkVersion jdk) {
 
 }  // namespace
 
+void check_limits(const Changes& changes) {
+    const auto outside = [](const auto& value, auto least, auto most) {
+        return value && (*value < least || *value > most);
+    };
+    if (outside(changes.cpus, 1, most_cpus)) throw BadInput("there may be from 1 to 4,096 CPUs");
+    if (outside(changes.memory, least_memory, most_memory))
+        throw BadInput("the memory must be from 16m to 64t; a size without k, m or g is in bytes");
+    if (outside(changes.duration, 1ns, longest_time))
+        throw BadInput("the duration must be over 0 and ten years at most");
+    if (outside(changes.time_limit, 1ms, never)) throw BadInput("the time limit must be 1ms at least");
+}
+
 std::string read_text(const std::string& path) {
     std::error_code ignored;
     if (std::filesystem::is_directory(path, ignored)) throw BadInput(fmt::format("{}: is a folder, not a file", path));
@@ -80,6 +94,7 @@ std::string read_text(const std::string& path) {
 }
 
 ScenarioFile ScenarioFile::open(const std::string& name) {
+    if (name == "-") return {"stdin", read_text("/dev/stdin")};
     std::error_code ignored;
     if (std::filesystem::exists(name, ignored) && !std::filesystem::is_directory(name, ignored))
         return {name, read_text(name)};
@@ -101,13 +116,14 @@ ScenarioFile::ScenarioFile(std::string name, std::string text) : json_(std::move
     if (const auto parameters = root.find("parameters"); parameters && !parameters->is_object()) parameters->allow({});
     if (const auto description = root.find("description")) description_ = description->text();
     for (const auto& [variant, node] : root.members_of("variants")) {
+        if (variants_.size() > most_variants) node.fail(fmt::format("there may be {} variants at most", most_variants));
         if (variant == Changes::base) node.fail("\"base\" is the unchanged scenario; choose another name");
         node.allow(
             {"title", "flags", "remove_flags", "jdk", "cpus", "memory", "container_limit", "set", "baseline", "costs"});
         if (const auto set = node.find("set")) set->allow(parameter_names(defaults));
         variants_.push_back(variant);
         const Node::Context changed = context({.variant = variant});
-        Scenario scenario = read_scenario(Node(changed));
+        Scenario scenario = node.find("set") ? read_scenario(Node(changed)) : base;
         apply_variant(Node(changed).at("variants").at(variant), scenario);
     }
 }
@@ -160,7 +176,9 @@ Scenario ScenarioFile::scenario(const Changes& changes) const {
     scenario.seed = changes.seed;
     scenario.exact = changes.exact;
     read_unknowns(root, baseline_jdk_, scenario);
+    scenario.time_limit = changes.time_limit.value_or(scenario.time_limit);
     check_ends(root, scenario);
+    note_idleness(scenario);
     return scenario;
 }
 

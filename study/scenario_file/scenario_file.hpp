@@ -23,7 +23,11 @@ struct Changes {
     std::optional<Duration> duration{};
     std::uint64_t seed = 1;
     bool exact = false;
+    std::optional<Duration> time_limit{};
 };
+
+/// Throws BadInput if a figure is out of range.
+void check_limits(const Changes& changes);
 
 /// A scenario as written: with its parameters, variants and expectations. All of it is checked when it is opened.
 class ScenarioFile {

@@ -15,7 +15,6 @@ namespace {
 constexpr Count format_version = 1;
 constexpr Count most_threads = 100'000;
 constexpr std::size_t most_activities = 64;
-constexpr Bytes most_memory = 64 * 1024 * gib;
 
 void read_pins(const Node& root, Scenario& scenario) {
     for (const auto& [name, node] : root.members_of("pins")) {
@@ -93,13 +92,20 @@ void read_activities(const Node& node, Scenario& scenario) {
         node.fail(fmt::format("there may be {} threads in all at most", format_count(most_threads)));
 }
 
+bool takes_no_time(const Step& step) {
+    const auto* const wait = std::get_if<Wait>(&step.action);
+    return wait != nullptr
+               ? wait->time == 0ns
+               : std::holds_alternative<Release>(step.action) || std::holds_alternative<Compile>(step.action);
+}
+
 }  // namespace
 
 void read_machine(const Node& node, JvmSpec& jvm) {
     if (const auto jdk = node.find("jdk")) jvm.jdk = jdk->jdk();
-    if (const auto cpus = node.find("cpus")) jvm.cpus = static_cast<int>(cpus->count(1, 4096));
-    if (const auto memory = node.find("memory")) jvm.memory = memory->size(16 * mib, most_memory);
-    if (const auto limit = node.find("container_limit")) jvm.container_limit = limit->size(16 * mib, most_memory);
+    if (const auto cpus = node.find("cpus")) jvm.cpus = static_cast<int>(cpus->count(1, most_cpus));
+    if (const auto memory = node.find("memory")) jvm.memory = memory->size(least_memory, most_memory);
+    if (const auto limit = node.find("container_limit")) jvm.container_limit = limit->size(least_memory, most_memory);
     const auto flags = node.find("flags");
     jvm.flags.push_back(flags ? flags->flags() : std::vector<std::string>{});
 }
@@ -177,9 +183,11 @@ Scenario read_scenario(const Node& root) {
 
 void check_ends(const Node& root, const Scenario& scenario) {
     if (scenario.duration == 0ns) root.fail("the duration must be longer than 0");
-    if (scenario.duration < never) return;
     for (const Activity& activity : scenario.activities) {
         const Node node = root.at("activities").at(activity.name);
+        if (activity.count == unlimited && !activity.rate && std::ranges::all_of(activity.steps, takes_no_time))
+            node.fail("no step takes any time, so this would repeat without end; give it a \"rate\" or a \"count\"");
+        if (scenario.duration < never) continue;
         if (activity.count == unlimited)
             node.fail("this would never end; give it a \"count\", or the scenario a \"duration\"");
         if (activity.rate && activity.rate->total_by(longest_time) < real(activity.count)) {
@@ -187,6 +195,21 @@ void check_ends(const Node& root, const Scenario& scenario) {
                 "at this rate the count is not reached in ten years; give the scenario a \"duration\"");
         }
     }
+}
+
+void note_idleness(Scenario& scenario) {
+    bool all_idle = true;
+    for (const Activity& activity : scenario.activities) {
+        const Duration span = std::min(scenario.duration, longest_time) - activity.start;
+        if (span <= 0ns && activity.count > 0) {
+            scenario.jvm.caveats.push_back(fmt::format("\"{}\" never runs: it starts at {}, and the run ends at {}",
+                                                       activity.name, format_time(activity.start),
+                                                       format_time(scenario.duration)));
+        }
+        all_idle =
+            all_idle && (activity.count == 0 || span <= 0ns || (activity.rate && activity.rate->total_by(span) <= 0));
+    }
+    if (all_idle) scenario.jvm.caveats.emplace_back("no iteration is due before the run ends, so nothing happens");
 }
 
 }  // namespace jvmsim
