@@ -3,6 +3,8 @@ project(jvmsim VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A simulator of HotSpot's
 
 option(JVMSIM_DEVELOP "Build the tests, benchmarks and tools too, with warnings as errors" OFF)
 option(JVMSIM_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(JVMSIM_FUZZ "Build the libFuzzer targets, with clang" OFF)
+option(JVMSIM_INSTALL "Build the program by default, and give cmake --install its rules" ${PROJECT_IS_TOP_LEVEL})
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -21,6 +23,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # g++ 12 raises these two inside std::string and Boost, wrongly.
   add_compile_options(-Wno-restrict -Wno-stringop-overread)
 endif()
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  # Inside a project that chose no build type, the simulator would be ten times slower.
+  add_compile_options(-O2)
+endif()
 if(JVMSIM_DEVELOP)
   add_compile_options(-Werror)
 endif()
@@ -28,27 +34,34 @@ if(JVMSIM_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(JVMSIM_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 include(cmake/Embed.cmake)
-file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS scenarios/*.json)
+file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*/*.json)
 jvmsim_embed(scenarios ${scenarios})
 file(GLOB_RECURSE handouts CONFIGURE_DEPENDS scenarios/workshop/*.md)
 jvmsim_embed(workshop ${handouts})
 file(GLOB replay CONFIGURE_DEPENDS study/verify/replay/*)
 jvmsim_embed(replay ${replay})
+jvmsim_embed(schema ${PROJECT_SOURCE_DIR}/scenarios/scenario.schema.json)
+file(GLOB completion CONFIGURE_DEPENDS apps/cli/completion/*)
+jvmsim_embed(completion ${completion})
 include(cmake/Charts.cmake)
 
-# One library for each layer. Each links only the layer below it.
+# One library for each layer. Each links only the layer below it. An installed one needs no header-only library.
 function(jvmsim_layer name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(${name} STATIC ${sources})
-  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR})
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> PRIVATE ${PROJECT_BINARY_DIR})
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-jvmsim_layer(jvmsim_sim sim Boost::headers)
+jvmsim_layer(jvmsim_sim sim $<BUILD_INTERFACE:Boost::headers>)
 jvmsim_layer(jvmsim_models models jvmsim_sim fmt::fmt)
-jvmsim_layer(jvmsim_study study jvmsim_models nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::re2
+jvmsim_layer(jvmsim_study study jvmsim_models $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Eigen3::Eigen>
+             PkgConfig::re2
              ${minizip_LINK_LIBRARIES} ZLIB::ZLIB)
 jvmsim_layer(jvmsim_export notebooks-export jvmsim_study)
 
@@ -64,12 +77,30 @@ file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
 add_executable(jvmsim ${cli_sources})
 target_link_libraries(jvmsim PRIVATE jvmsim_native CLI11::CLI11)
 target_compile_definitions(jvmsim PRIVATE JVMSIM_VERSION="${PROJECT_VERSION}")
-install(TARGETS jvmsim)
+target_include_directories(jvmsim PRIVATE ${PROJECT_BINARY_DIR})
+
+# The public API, for other projects. They see none of the layers' headers.
+add_library(jvmsim_library STATIC apps/library/jvmsim.cpp)
+add_library(jvmsim::jvmsim ALIAS jvmsim_library)
+set_target_properties(jvmsim_library PROPERTIES EXPORT_NAME jvmsim)
+target_include_directories(jvmsim_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/apps/library/include>)
+target_link_libraries(jvmsim_library PUBLIC Threads::Threads PRIVATE jvmsim_export)
+target_compile_features(jvmsim_library PUBLIC cxx_std_20)
+target_compile_definitions(jvmsim_library PRIVATE JVMSIM_VERSION="${PROJECT_VERSION}")
+
+if(JVMSIM_INSTALL)
+  include(cmake/Install.cmake)
+else()
+  set_target_properties(jvmsim jvmsim_native PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND JVMSIM_CHARTS)
   include(cmake/Playground.cmake)
 endif()
 
+if(JVMSIM_DEVELOP OR JVMSIM_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 if(JVMSIM_DEVELOP)
   enable_testing()
   add_subdirectory(tests)

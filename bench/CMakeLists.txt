@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(jvmsim_bench ${sources})
-target_link_libraries(jvmsim_bench PRIVATE jvmsim_native)
+target_link_libraries(jvmsim_bench PRIVATE jvmsim_native jvmsim_library)
 target_compile_definitions(jvmsim_bench PRIVATE JVMSIM_ROOT="${PROJECT_SOURCE_DIR}" JVMSIM_PROGRAM="$<TARGET_FILE:jvmsim>")
 add_dependencies(jvmsim_bench jvmsim)

@@ -52,5 +52,6 @@ void engine_rows(Bench& bench);
 void report_rows(Bench& bench);
 void teaching_rows(Bench& bench);
 void whatif_rows(Bench& bench);
+void api_rows(Bench& bench);
 
 }  // namespace jvmsim::bench

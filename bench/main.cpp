@@ -22,6 +22,7 @@ constexpr auto groups = std::to_array<Group>({
     {"reports", report_rows},
     {"teaching", teaching_rows},
     {"whatif", whatif_rows},
+    {"api", api_rows},
 });
 
 void run(const std::vector<std::string>& names) {

@@ -1,7 +1,8 @@
 # Bundles the reports' scripts with the pinned chart libraries, and embeds them as embedded/charts.inc.
 # Without npm or its registry, that file is empty: the program then works, and refuses only what needs charts.
 
-option(JVMSIM_CHARTS "Build in the charts of --html, --notebook and --picture, whose libraries come from npm" ON)
+option(JVMSIM_CHARTS "Build in the charts of --html, --notebook and --picture, whose libraries come from npm"
+       ${JVMSIM_INSTALL})
 set(JVMSIM_NODE_MODULES "" CACHE PATH "A node_modules folder from `npm ci`, for building without a network")
 
 if(NOT JVMSIM_CHARTS)

@@ -3,10 +3,14 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(jvmsim_tests ${sources})
-target_link_libraries(jvmsim_tests PRIVATE jvmsim_native doctest::doctest)
+target_link_libraries(jvmsim_tests PRIVATE jvmsim_native jvmsim_library doctest::doctest)
 target_compile_definitions(jvmsim_tests PRIVATE JVMSIM_ROOT="${PROJECT_SOURCE_DIR}")
 # The tests' own code is not worth the time to optimise.
 target_compile_options(jvmsim_tests PRIVATE -O0)
+
+# For the linter's sake. scripts/test-package builds it as other projects do.
+add_executable(jvmsim_example ../apps/library/example/metaspace_size.cpp)
+target_link_libraries(jvmsim_example PRIVATE jvmsim::jvmsim)
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 foreach(suite IN LISTS suites)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "apps/cli/options.hpp"
 #include "apps/cli/output.hpp"
@@ -40,5 +41,12 @@ std::unique_ptr<Command> loaders_command();
 std::unique_ptr<Command> workshop_command();
 std::unique_ptr<Command> list_command();
 std::unique_ptr<Command> new_command();
+std::unique_ptr<Command> schema_command();
+std::unique_ptr<Command> completion_command();
+
+using CommandMaker = std::unique_ptr<Command> (*)();
+
+/// In the order of --help.
+std::span<const CommandMaker> command_makers();
 
 }  // namespace jvmsim::cli

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <iostream>
+#include <sstream>
 
 #include "apps/cli/command.hpp"
 #include "models/spelling.hpp"
@@ -12,12 +13,21 @@
 namespace jvmsim::cli {
 namespace {
 
-/// In the order of --help.
 constexpr std::array makers{
-    run_command,    compare_command, sweep_command,    merge_command,  tune_command,    check_command,
-    flags_command,  inspect_command, fit_command,      verify_command, explain_command, jstat_command,
-    jstack_command, loaders_command, workshop_command, list_command,   new_command,
+    run_command,     compare_command, sweep_command,   merge_command,      tune_command,
+    check_command,   flags_command,   inspect_command, fit_command,        verify_command,
+    explain_command, jstat_command,   jstack_command,  loaders_command,    workshop_command,
+    list_command,    new_command,     schema_command,  completion_command,
 };
+
+constexpr const char* examples = R"(Examples:
+  jvmsim compare log4j-load-test                  A real incident, and its fixes side by side
+  jvmsim new service                              A scenario of your own, as service.json
+  jvmsim compare service.json -XX:+UseG1GC        Before and after a flag
+  jvmsim sweep service.json --vary Xmx=2g,3g,4g   Across settings
+  jvmsim inspect gc.log --html report.html        What happened in a real JVM
+
+`jvmsim COMMAND --help` tells more. The exit status is 0 when done, 1 when a check fails, and 2 for bad input.)";
 
 struct Declared {
     std::unique_ptr<Command> command;
@@ -88,7 +98,11 @@ std::string complaint_about_extras(const CLI::App& app, const std::string& extra
 Exit dispatch(std::vector<std::string> arguments) {
     CLI::App app("Simulates HotSpot's heap, Metaspace, class loaders and reflection.", "jvmsim");
     app.set_version_flag("--version", "jvmsim " JVMSIM_VERSION)->group("Options");
-    app.allow_extras()->require_subcommand(0, 1);
+    app.allow_extras()->require_subcommand(0, 1)->footer(examples);
+    if (!arguments.empty() && arguments.front() == "help") {
+        arguments.erase(arguments.begin());
+        arguments.emplace_back("--help");
+    }
     bool json = false;
     std::map<std::string, Declared> commands;
     for (const auto make : makers) {
@@ -106,7 +120,9 @@ Exit dispatch(std::vector<std::string> arguments) {
     try {
         app.parse(arguments);
     } catch (const CLI::Success& asked) {
-        app.exit(asked);
+        std::ostringstream answer;
+        app.exit(asked, answer);
+        print(answer.str());
         return Exit::done;
     }
     if (const auto extras = app.remaining(true); !extras.empty())
@@ -126,11 +142,15 @@ Exit dispatch(std::vector<std::string> arguments) {
 }
 
 }  // namespace
+
+std::span<const CommandMaker> command_makers() { return makers; }
+
 }  // namespace jvmsim::cli
 
 int main(int count, char** values) {
-    // A closed pipe is then an error like any other.
+    // A closed pipe or a file past its quota is then an error like any other.
     (void)std::signal(SIGPIPE, SIG_IGN);
+    (void)std::signal(SIGXFSZ, SIG_IGN);
     try {
         return static_cast<int>(jvmsim::cli::dispatch({values + 1, values + count}));
     } catch (const std::exception& error) {

@@ -1,0 +1,13 @@
+# Each NAME_fuzz.cpp is a libFuzzer target, which scripts/fuzz builds and runs. Other builds only compile them.
+file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  if(JVMSIM_FUZZ)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+    target_compile_options(${name} PRIVATE -O0)
+  endif()
+  target_link_libraries(${name} PRIVATE jvmsim_study)
+endforeach()
