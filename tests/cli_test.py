@@ -5,11 +5,10 @@ import os
 import pty
 import resource
 import subprocess
-import tempfile
 import unittest
-from pathlib import Path
 
-JVMSIM = str(Path(os.environ["JVMSIM"]).resolve())
+from whatif_support import JVMSIM, InFolder
+
 QUICK = ["service", "--duration", "1min"]
 
 
@@ -18,10 +17,7 @@ def scenario(steps, top=None, **activity):
     return json.dumps({"jvm": {"jdk": 8}, "duration": "10s", "activities": activities} | (top or {}))
 
 
-class Program(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-
+class Program(InFolder):
     def jvmsim(self, *words, status=0, stdout=subprocess.PIPE, **options):
         done = subprocess.run(
             [JVMSIM, *words], cwd=self.folder, stdout=stdout, stderr=subprocess.PIPE, text=True, timeout=300, **options
@@ -118,6 +114,7 @@ class Output(Program):
         for *words, name in [
             ["run", *QUICK, "--html", "a.html"],
             ["run", *QUICK, "--csv", "a.csv"],
+            ["run", *QUICK, "--gc-log", "a.log"],
             ["check", *QUICK, "--junit", "a.xml"],
             ["new", "service", "--force", "-o", "a.json"],
         ]:

@@ -63,11 +63,18 @@ class Docs(unittest.TestCase):
                 self.assertEqual(done.returncode, 0, done.stdout[-1000:] + done.stderr[-1500:])
 
     def test_whole_scenarios_are_valid(self):
-        found = [(page, text) for page in PAGES for text in blocks(page, "jsonc?") if re.search(r'"jvm".*"steps"', text, re.S)]
+        found = [
+            (page, text)
+            for page in PAGES
+            for text in blocks(page, "jsonc?")
+            if re.search(r'"jvm".*"steps"', text, re.S)
+        ]
         self.assertTrue(found)
         for page, text in found:
             with self.subTest(page.name):
-                done = subprocess.run([JVMSIM, "run", "-", "--duration", "1s"], input=text, capture_output=True, text=True)
+                done = subprocess.run(
+                    [JVMSIM, "run", "-", "--duration", "1s"], input=text, capture_output=True, text=True
+                )
                 self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_links_and_scripts_exist(self):

@@ -11,6 +11,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -24,13 +25,18 @@ ROOT = Path(__file__).resolve().parent.parent
 NONSENSE = "~" * 30
 
 
-def jvmsim(*words, text=None):
-    return subprocess.run([os.environ["JVMSIM"], *words], input=text, capture_output=True, text=True)
+def jvmsim(*words):
+    return subprocess.run([os.environ["JVMSIM"], *words], capture_output=True, text=True)
 
 
 def complaint(scenario):
-    done = jvmsim("run", "-", "--duration", "1ms", text=json.dumps(scenario))
-    return done.stderr if done.returncode else ""
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+        json.dump(scenario, file)
+        file.flush()
+        # Only `check` reads a lesson.
+        command = "run" if scenario.get("lesson") == EVERY_KEY["lesson"] else "check"
+        done = jvmsim(command, file.name, "--duration", "1ms")
+    return done.stderr if done.returncode == 2 else ""
 
 
 def choices_in(message):
@@ -96,7 +102,11 @@ class Schema(unittest.TestCase):
         jsonschema.Draft7Validator.check_schema(SCHEMA)
         self.assertEqual(complaint(EVERY_KEY), "")
         bare = jsonschema.Draft7Validator(load(ROOT / "scenarios/scenario.schema.json"))
-        for path in [*ROOT.glob("scenarios/*/*.json"), *ROOT.glob("bench/scenarios/*.json"), ROOT / "tests/every_key.json"]:
+        for path in [
+            *ROOT.glob("scenarios/*/*.json"),
+            *ROOT.glob("bench/scenarios/*.json"),
+            ROOT / "tests/every_key.json",
+        ]:
             with self.subTest(path.name):
                 VALIDATOR.validate(load(path))
                 bare.validate(load(path))
@@ -110,7 +120,9 @@ class Schema(unittest.TestCase):
                     self.assertTrue(inner.get("description") or resolved(inner).get("description"))
                     self.assertTrue(id(resolved(inner)) in PLACES, "tests/every_key.json lacks it")
                     elsewhere = PLACES[id(schema)][1][:1] in [("advice",), ("lesson",)]
-                    self.assertTrue(re.search(rf'[`"]{re.escape(key)}[`"]', own_pages if elsewhere else page), "not in the docs")
+                    self.assertTrue(
+                        re.search(rf'[`"]{re.escape(key)}[`"]', own_pages if elsewhere else page), "not in the docs"
+                    )
         for metric in json.loads(jvmsim("run", "service", "--duration", "1s", "--json").stdout)["metrics"]:
             self.assertTrue(f"`{metric}`" in page, metric)
 
