@@ -66,14 +66,13 @@ Json json_of(const std::vector<Candidate>& candidates) {
 
 std::string finding_of(const TuneResult& result) {
     const Trial& after = result.after.trial;
-    if (result.leak) {
-        return fmt::format(
-            "No flag can cure this: the memory in use keeps growing, as in a leak, and more room only puts off the "
-            "error. With all the room that was tried, it ends in {}.{}{}",
-            result.leak->fault, holder_of(*result.leak),
-            result.met() ? fmt::format(" The flags below last for this run, and then end in {}.", result.later->fault)
-                         : "");
-    }
+    const std::string leak =
+        !result.leak ? ""
+                     : fmt::format(
+                           "No flag can cure this: the memory in use keeps growing, as in a leak, and more room only "
+                           "puts off the error. With all the room that was tried, it ends in {}.{}",
+                           result.leak->fault, holder_of(*result.leak));
+    if (result.leak && !result.met()) return leak;
     if (!result.met()) {
         return fmt::format("No flags that were tried meet the goal. The nearest is {}: {}.{}",
                            listed(result.after.changes), after.fault, holder_of(after));
@@ -82,7 +81,9 @@ std::string finding_of(const TuneResult& result) {
                            ? fmt::format("The flags meet the goal as they are{}.",
                                          result.goal.measure ? ", and no change is worth making" : "")
                            : fmt::format("The goal is met with {}.", listed(result.after.changes));
-    if (result.later) {
+    if (result.later && result.leak) {
+        text += fmt::format(" But left to run on, it ends in {}. {}", result.later->fault, leak);
+    } else if (result.later) {
         text += fmt::format(" Left to run on, it ends in {}, so tune with --duration for the time between restarts.{}",
                             result.later->fault, holder_of(*result.later));
     }
@@ -161,12 +162,12 @@ std::string margin_of(const TuneResult& result) {
 }
 
 std::string method_of(const TuneResult& result) {
-    const std::string length =
-        result.searched < result.scenario_before.duration
-            ? fmt::format(
-                  " The search, the margin and the other settings are from runs of {}; before and after ran in full.",
-                  format_time(result.searched))
-            : "";
+    const std::string length = result.searched < result.scenario_before.duration
+                                   ? fmt::format(
+                                         " The search, the margin and the other settings are from runs of {} or more; "
+                                         "before and after ran in full.",
+                                         format_time(result.searched))
+                                   : "";
     return fmt::format("{} over {}.{}", format_count(result.runs, "run", "runs"), fmt::join(result.knobs, ", "),
                        length);
 }

@@ -19,6 +19,9 @@ constexpr Span whole_run{0ns, never};
 constexpr Count storm_pauses = 2000;
 constexpr double storm_overhead = 0.3;
 
+/// A run of so many events has some thousands of collections, which is enough to be typical.
+constexpr Count typical_work = 15'000;
+
 struct Abandoned {};
 
 /// Notes what a Trial tells beside the metrics, and ends a run that is hopeless.
@@ -29,6 +32,10 @@ public:
 
     void on(Span when, const Event& event) override {
         trial_.reached = std::max(trial_.reached, when.from);
+        // Where iterations run singly, each costs a small part of what a collection does.
+        const bool is_small =
+            std::holds_alternative<IterationFinished>(event) || std::holds_alternative<CpuUsed>(event);
+        if (is_small && ++small_events_ % 8 != 0) return;
         if (++trial_.work > most_work_) throw Abandoned{};
         if (const auto* pause = std::get_if<Pause>(&event)) {
             if (!trial_.causes.contains(pause->cause)) trial_.causes.emplace(pause->cause);
@@ -43,6 +50,7 @@ private:
     Trial& trial_;
     Count most_work_;
     double most_overhead_;
+    Count small_events_ = 0;
     Count pauses_ = 0;
     Duration paused_{};
 };
@@ -127,7 +135,7 @@ void Examiner::judge(Trial& trial, const Windows& windows) const {
     trial.standing = trial.fault.empty() ? Trial::Standing::meets : Trial::Standing::breaks_limit;
 }
 
-Trial Examiner::examine(Scenario scenario, Duration length, Count most_work) const {
+Trial Examiner::examine_for(Scenario scenario, Duration length, Count most_work) const {
     const Duration duration = scenario.duration;
     const Span second_half{length / 2, length};
     Windows windows;
@@ -145,8 +153,19 @@ Trial Examiner::examine(Scenario scenario, Duration length, Count most_work) con
         }
         trial.metrics = windows[whole_run];
     }
+    trial.length = scenario.duration;
     judge(trial, windows);
     return trial;
+}
+
+Trial Examiner::examine(const Scenario& scenario, Duration length, Count most_work) const {
+    Trial first = examine_for(scenario, length, most_work);
+    const Count times = typical_work / std::max<Count>(first.work, 1);
+    if (length >= scenario.duration || first.standing >= Trial::Standing::died || times < 2) return first;
+    const bool is_most = real(times) > ratio(scenario.duration, length) / 2;
+    Trial longer = examine_for(scenario, is_most ? scenario.duration : length * times, most_work);
+    longer.work += first.work;
+    return longer;
 }
 
 Trial Examiner::outlook(Scenario scenario, Count most_work) {

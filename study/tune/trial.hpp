@@ -25,7 +25,8 @@ struct Trial {
     std::string fault{};
     /// If it ran out of memory: what filled it.
     std::string holder{};
-    /// How far it got.
+    /// How long it was meant to run, and how far it got.
+    Duration length{};
     Duration reached{};
     /// The events that it took: a measure of its cost that is the same on every machine.
     Count work = 0;
@@ -48,8 +49,9 @@ public:
     /// Adds to the goal. What is added may read only whole runs.
     void extend_goal(const std::string& text);
 
-    /// A `length` below the duration runs only so long, and continues each total at the pace of its second half.
-    [[nodiscard]] Trial examine(Scenario scenario, Duration length, Count most_work = unlimited) const;
+    /// A `length` below the duration runs only so long, or as many times longer as it takes to see enough collections.
+    /// Each total is then continued at the pace of the run's second half.
+    [[nodiscard]] Trial examine(const Scenario& scenario, Duration length, Count most_work = unlimited) const;
     /// Asks only whether and when it dies. If it uses up its work while its memory grows steadily, the trend answers.
     [[nodiscard]] static Trial outlook(Scenario scenario, Count most_work);
 
@@ -58,6 +60,7 @@ private:
 
     static Trial run(const Scenario& scenario, Count most_work, double most_overhead, Windows& windows,
                      std::vector<Observer*> observers = {});
+    [[nodiscard]] Trial examine_for(Scenario scenario, Duration length, Count most_work) const;
     void judge(Trial& trial, const Windows& windows) const;
 
     Goal goal_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "study/quantities.hpp"
@@ -21,20 +22,22 @@ constexpr Count least_runs = 80;
 constexpr Count closing_runs = 24;
 
 // Work is counted in events, not seconds, so that the answer is the same on every machine.
-constexpr Count work_of_short_run = 30'000;
-constexpr Count work_of_outlook = 1'000'000;
-constexpr Count work_of_first_search = 30'000'000;
-constexpr Count work_of_later_searches = 150'000'000;
+constexpr Count work_of_long_run = 1'000'000;
+constexpr Count work_of_outlook = 300'000;
+constexpr Count work_of_first_search = 10'000'000;
+constexpr Count work_of_later_searches = 40'000'000;
+/// About a minute's work, for the run that confirms an answer over weeks.
+constexpr Count most_collections = 2'500'000;
 
 /// More load than this is not tried.
 constexpr double most_load = 4;
 
-/// A run long enough to see every change of load and every window, and otherwise just long enough to be typical.
+/// A run long enough to see every change of load and every window.
 Duration short_length(const Scenario& scenario, const Examiner& examiner) {
     const Trial& before = examiner.before();
     const bool ends_by_itself = before.standing < Trial::Standing::died && before.reached < scenario.duration;
     if (scenario.duration == never || ends_by_itself) return scenario.duration;
-    Duration length = std::max<Duration>(scaled(before.reached, ratio(work_of_short_run, before.work)), 10min);
+    Duration length = 10min;
     Duration period{1};
     for (const Activity& activity : scenario.activities) {
         length = std::max(length, 2 * activity.start);
@@ -47,7 +50,7 @@ Duration short_length(const Scenario& scenario, const Examiner& examiner) {
         length = std::max(length, reading.window.to < never ? reading.window.to : 2 * reading.window.from);
     length = std::chrono::ceil<std::chrono::minutes>(std::min(length, scenario.duration));
     length = period * divide_up(length.count(), period.count());
-    return length <= scenario.duration / 2 ? length : scenario.duration;
+    return length <= scenario.duration / 4 ? length : scenario.duration;
 }
 
 /// Fills in what the user left unsaid.
@@ -64,6 +67,13 @@ void complete_goal(Examiner& examiner, const Scenario& scenario, bool picks_flag
                before.metrics["latency_mean_s"]) {
         // With no limit at all, the least memory is a heap that does nothing but collect.
         examiner.extend_goal("latency_mean_s <= 1.1 * before.latency_mean_s");
+    }
+    const auto counts_collections = [](const Expectation& limit) {
+        return limit.text().find("young_gcs") != std::string::npos;
+    };
+    if (scenario.duration > 48h && scenario.duration < never && std::ranges::none_of(goal.limits, counts_collections) &&
+        before.metrics["young_gcs"] < real(most_collections)) {
+        examiner.extend_goal(fmt::format("young_gcs <= {}", format_count(most_collections)));
     }
     if (picks_flags && before.metrics["process_peak"] <= real(scenario.jvm.memory))
         examiner.extend_goal("process_peak <= " + size_text(scenario.jvm.memory));
@@ -82,7 +92,9 @@ public:
             // Whatever went wrong takes longer to show than the runs were.
             const Trial& failed = result_.after.trial;
             const Duration shown = failed.standing == Trial::Standing::died ? failed.reached * 3 / 2 : 0ns;
-            const Duration length = std::max(8 * result_.searched, shown);
+            const Duration tried = searches_.front().trial_at(searches_.front().best()).length;
+            const Duration length =
+                result_.searched * divide_up(std::max(8 * tried, shown).count(), result_.searched.count());
             result_.searched = length <= duration / 2 ? length : duration;
             std::vector<Choice> starts;
             for (const Search& each : searches_) {
@@ -93,13 +105,14 @@ public:
         const Choice best = searches_.front().best();
         result_.scenario_after = space_.scenario_at(best);
         result_.flags = space_.line_at(best);
-        if (result_.met()) {
-            options_.progress("measuring the margin");
-            find_margin();
-            weigh_changes();
-        }
-        look_ahead(best);
+        options_.progress("measuring the margin");
+        options_.for_each(2, [&](std::size_t job) {
+            if (job == 0) look_ahead(best);
+            if (job == 1 && result_.met()) find_margin();
+        });
+        if (result_.met()) weigh_changes();
         gather();
+        result_.runs += runs_;
     }
 
 private:
@@ -112,7 +125,7 @@ private:
     [[nodiscard]] Count most_work_for(Duration length) const {
         const Trial& before = examiner_.before();
         const double share = length == never ? 1 : ratio(length, std::max<Duration>(before.reached, 1s));
-        return std::max(scaled(before.work, 40 * share), work_of_outlook);
+        return std::max(scaled(before.work, 40 * share), work_of_long_run);
     }
 
     void retire() {
@@ -146,7 +159,8 @@ private:
                 return effort;
             };
             options_.progress(fmt::format(
-                "searching{}", result_.searched == never ? "" : " on runs of " + format_time(result_.searched)));
+                "searching{}",
+                result_.searched == never ? "" : " on runs of " + format_time(result_.searched) + " or more"));
             step(searches_.size(), {left().runs / 2, work / 2}, &Search::explore);
             options_.progress("refining the best");
             step(std::min<std::size_t>(searches_.size(), 2), {left().runs * 2 / 3, left().work * 2 / 3},
@@ -159,7 +173,7 @@ private:
     }
 
     Trial examine(const Scenario& scenario, Duration length, Count most_work) {
-        ++result_.runs;
+        ++runs_;
         return examiner_.examine(scenario, length, most_work);
     }
 
@@ -171,11 +185,13 @@ private:
         result_.after = {space_.changes_at(winner.best()), found};
         if (result_.after.changes.empty()) {
             result_.after.trial = examiner_.before();
-        } else if (result_.searched < duration) {
+        } else if (found.length < duration) {
             options_.progress("confirming it over " + format_time(duration));
-            result_.after.trial = examine(space_.scenario_at(winner.best()), duration, most_work_for(duration));
+            const Count expected = scaled(found.work, ratio(duration, std::max(found.length, result_.searched)));
+            result_.after.trial =
+                examine(space_.scenario_at(winner.best()), duration, std::max(3 * expected, most_work_for(duration)));
         }
-        return result_.met() || !found.meets() || result_.searched == duration;
+        return result_.met() || !found.meets() || found.length == duration;
     }
 
     void find_margin() {
@@ -215,7 +231,7 @@ private:
                 if (is_counted && activity.count > 1) activity.count = scaled(activity.count, 1000);
             }
             scenario.duration = is_counted ? longest_time : std::min(scaled(scenario.duration, 1000), longest_time);
-            ++result_.runs;
+            ++runs_;
             return Examiner::outlook(scenario, work_of_outlook);
         };
         const bool died = result_.after.trial.standing == Trial::Standing::died;
@@ -254,6 +270,8 @@ private:
     const Examiner& examiner_;
     const TuneOptions& options_;
     TuneResult& result_;
+    /// Those outside the searches.
+    std::atomic<Count> runs_ = 0;
     /// The best first.
     std::vector<Search> searches_;
 };

@@ -41,7 +41,7 @@ struct TuneResult {
     /// The JVM's whole line of flags afterwards.
     std::vector<std::string> flags{};
 
-    /// For each change, what happens without it. These and the next two are from runs of the length `searched`.
+    /// For each change, what happens without it. These and the next two are from runs of `searched` or more.
     std::vector<Candidate> without{};
     /// The best settings of the other collectors.
     std::vector<Candidate> alternatives{};

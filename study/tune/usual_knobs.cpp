@@ -160,8 +160,9 @@ private:
             if (flag.kind != FlagVerdict::Kind::modelled || !flag.row) continue;
             const std::string name(flag_table[*flag.row].name);
             const auto sets_it = [&](const Knob& knob) { return std::ranges::count(knob.axis.targets(), name) > 0; };
-            const bool is_structural = name.starts_with("Unlock") || name.find("RAM") != std::string::npos ||
-                                       name.ends_with("NewSize") || (name.starts_with("Use") && name.ends_with("GC"));
+            const bool is_structural = name.starts_with("Unlock") || name.starts_with("Ignore") ||
+                                       name.find("RAM") != std::string::npos || name.ends_with("NewSize") ||
+                                       (name.starts_with("Use") && name.ends_with("GC"));
             if (is_structural || std::ranges::any_of(knobs_, sets_it)) continue;
             JvmSpec without = scenario_.jvm;
             for (std::vector<std::string>& level : without.flags) std::erase(level, flag.text);
