@@ -60,6 +60,13 @@ class Tune(InFolder):
             self.assertTrue(tuned["leak"])
             self.assertIn("No flag can cure", tuned["finding"])
 
+    def test_a_leak_too_slow_to_run_out_is_told_by_its_trend(self):
+        self.write(paced([{"allocate": "1m"}, {"allocate": "16", "keep": "forever"}], flags="-Xmx64m -XX:+UseG1GC"))
+        tuned = self.answer("tune", "s.json", "--vary", "Xmx=64m,128m", "--goal", "least heap with no OOM in 20 min")
+        end = self.answer("run", "s.json", *tuned["changes"], "--duration", "1d")["metrics"]["elapsed_s"]
+        self.assertAlmostEqual(tuned["fails_after_s"] / end, 1, delta=0.4)
+        self.assertTrue(tuned["leak"])
+
     def test_a_long_horizon_is_searched_on_short_runs_and_confirmed_in_full(self):
         # The cache takes 14 hours to fill, so the short runs' smallest heap does not last.
         self.write(paced([{"allocate": "1m"}, {"allocate": "600", "keep": 500_000}], rate="10/s"))

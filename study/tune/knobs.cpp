@@ -114,9 +114,10 @@ std::vector<Choice> SearchSpace::starts() const {
 Choice SearchSpace::roomiest(Choice point) const {
     for (std::size_t index = 0; index < knobs_.size(); ++index) {
         const std::string flag = knobs_[index].axis.targets().back();
-        if (knobs_[index].ordered &&
+        const std::vector<std::size_t> order = knobs_[index].axis.in_order();
+        if (order.size() > 1 &&
             ((flag.starts_with("Max") && flag.ends_with("Size")) || flag == "CompressedClassSpaceSize"))
-            point[index] = knobs_[index].size() - 1;
+            point[index] = static_cast<int>(order.back());
     }
     return point;
 }

@@ -175,6 +175,7 @@ Trial Examiner::outlook(Scenario scenario, Count most_work) {
     Trial trial = run(scenario, most_work, storm_overhead, windows, {&diagnosis});
     if (trial.standing != Trial::Standing::abandoned) return trial;
     const Launch jvm = launch(scenario.jvm);
+    diagnosis.on({trial.reached, trial.reached}, RunEnded{});
     Duration left = never;
     for (const Diagnosis::Finding& finding :
          diagnosis.findings(jvm.flags.integer("MaxHeapSize"), metadata_limit(jvm).value_or(scenario.jvm.memory))) {
