@@ -21,6 +21,7 @@ Snapshot run_to(const Scenario& scenario, Duration time, std::vector<Observer*> 
 
     // A growing pool has not made all its threads yet.
     std::vector<Count> surplus;
+    surplus.reserve(scenario.activities.size());
     for (const Activity& activity : scenario.activities)
         surplus.push_back(activity.threads - jvm.footprint().threads(surplus.size()));
     std::erase_if(snapshot.threads,

@@ -31,7 +31,7 @@ Target target_of(Bytes committed, double free_share, const FlagValues& flags) {
 }
 
 std::string why_moved(const MarkMoved& move, const Launch* jvm) {
-    const std::string moved =
+    std::string moved =
         fmt::format("The high-water mark {} from {} to {}, with {} committed.", move.to > move.from ? "rose" : "fell",
                     format_size(move.from), format_size(move.to), format_size(move.committed));
     if (jvm == nullptr) return moved;
