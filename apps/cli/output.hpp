@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <iosfwd>
 #include <string>
@@ -9,7 +10,7 @@
 
 namespace jvmsim::cli {
 
-enum class Exit : int { done = 0, failed = 1, bad_input = 2 };
+enum class Exit : std::uint8_t { done = 0, failed = 1, bad_input = 2 };
 
 /// To standard output. Throws if it cannot all be written.
 void print(const std::string& text);
