@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(jvmsim VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A simulator of HotSpot's memory and class machinery")
 
-option(JVMSIM_DEVELOP "Build the tests, benchmarks and tools too, with warnings as errors" OFF)
+option(JVMSIM_DEVELOP "Build the tests, benchmarks and tools too" OFF)
+# It is decided when a build folder is made, so adding the tests to one does not compile everything again.
+option(JVMSIM_WERROR "Treat warnings as errors" ${JVMSIM_DEVELOP})
 option(JVMSIM_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(JVMSIM_FUZZ "Build the libFuzzer targets, with clang" OFF)
 option(JVMSIM_INSTALL "Build the program by default, and give cmake --install its rules" ${PROJECT_IS_TOP_LEVEL})
@@ -27,7 +29,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   # Inside a project that chose no build type, the simulator would be ten times slower.
   add_compile_options(-O2)
 endif()
-if(JVMSIM_DEVELOP)
+if(JVMSIM_WERROR)
   add_compile_options(-Werror)
 endif()
 if(JVMSIM_SANITIZE)

@@ -47,7 +47,7 @@ std::optional<double> unit_in(const Units& units, std::string_view name) {
 /// Numbers and the words after them, with spaces of any kind left out.
 class Scanner {
 public:
-    explicit Scanner(std::string_view text) : original_(text.substr(0, 60)), text_(text) {
+    explicit Scanner(std::string_view text) : original_(text), text_(text) {
         if (text.size() > 100) fail("is too long for a quantity");
         for (const char* blank : {"\t", "\u00a0", "\u2009", "\u202f"}) boost::replace_all(text_, blank, " ");
         const auto digit_at = [&](std::size_t at) { return at < text_.size() && text_[at] >= '0' && text_[at] <= '9'; };
@@ -61,7 +61,7 @@ public:
 
     [[nodiscard]] bool done() const { return at_ == text_.size(); }
 
-    [[noreturn]] void fail(std::string_view why) const { throw BadInput(fmt::format("\"{}\" {}", original_, why)); }
+    [[noreturn]] void fail(std::string_view why) const { throw BadInput(fmt::format("\"{:.60}\" {}", original_, why)); }
 
     double number(std::string_view expected) {
         drop_thousands_separators();
@@ -165,7 +165,7 @@ JdkVersion parse_jdk(std::string_view text) {
         if (!parts.empty() && (*at == '.' || *at == 'u' || *at == '_')) ++at;
         const auto [end, error] = std::from_chars(at, last, parts.emplace_back());
         if (error != std::errc{} || parts[0] < 6 || parts[0] > 99) {
-            throw BadInput(fmt::format("\"{}\" is not a JDK; write 8, \"8u25\" or \"17.0.15\"", text.substr(0, 60)));
+            throw BadInput(fmt::format("\"{:.60}\" is not a JDK; write 8, \"8u25\" or \"17.0.15\"", text));
         }
         at = end;
     }

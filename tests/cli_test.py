@@ -95,7 +95,7 @@ class Progress(Program):
         self.assertRegex(self.refusal(years, "--exact"), "too long to compute.*Leave out --exact")
         self.jvmsim("run", "-", input=years)
         calls = scenario([{"invoke": "m", "count": 10**12, "steps": [{"sleep": "1ns"}]}], {"methods": {"m": {}}})
-        self.assertRegex(self.refusal(calls, "--time-limit", "100ms"), "no progress|too long")
+        self.assertRegex(self.refusal(calls, "--duration", "1d", "--time-limit", "100ms"), "no progress|too long")
 
 
 class Output(Program):
@@ -119,9 +119,10 @@ class Output(Program):
             ["new", "service", "--force", "-o", "a.json"],
         ]:
             old = self.folder / name
-            old.write_text("old")
+            content = "" if name == "a.log" else "old"
+            old.write_text(content)
             self.assertIn(f"cannot write {name}", self.jvmsim(*words, name, status=2, preexec_fn=with_a_quota).stderr)
-            self.assertEqual([(file, file.read_text()) for file in self.folder.iterdir()], [(old, "old")])
+            self.assertEqual([(file, file.read_text()) for file in self.folder.iterdir()], [(old, content)])
             old.unlink()
 
     def test_a_private_file_stays_private(self):

@@ -119,7 +119,7 @@ class Schema(unittest.TestCase):
                 with self.subTest(key):
                     self.assertTrue(inner.get("description") or resolved(inner).get("description"))
                     self.assertTrue(id(resolved(inner)) in PLACES, "tests/every_key.json lacks it")
-                    elsewhere = PLACES[id(schema)][1][:1] in [("advice",), ("lesson",)]
+                    elsewhere = PLACES[id(schema)][1][:1] in [("advice",), ("expect",), ("lesson",)]
                     self.assertTrue(
                         re.search(rf'[`"]{re.escape(key)}[`"]', own_pages if elsewhere else page), "not in the docs"
                     )

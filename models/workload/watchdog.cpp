@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ctime>
+
 namespace jvmsim {
 namespace {
 
@@ -9,8 +11,8 @@ constexpr Duration usual_window = 1500ms;
 /// A window with fewer turns lies inside one sample, and says nothing of the run's pace until it is this long.
 constexpr Count enough_turns = 1000;
 constexpr Duration longest_window = 10s;
-/// A longer gap between two looks means that the process was suspended.
-constexpr Duration longest_gap = 1s;
+/// Reading the CPU time is a system call, and the wall clock is not.
+constexpr Duration between_readings = 5ms;
 
 std::string roughly(double time) {
     if (time < 120) return fmt::format("{:.0f} seconds", time);
@@ -21,9 +23,18 @@ std::string roughly(double time) {
 
 }  // namespace
 
+Duration Watchdog::cpu_time() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
+}
+
 void Watchdog::look() {
     const auto now = std::chrono::steady_clock::now();
-    window_ += std::min<Duration>(now - std::exchange(looked_, now), longest_gap);
+    if (now - looked_ < between_readings) return;
+    looked_ = now;
+    const Duration cpu = cpu_time();
+    window_ += cpu - std::exchange(cpu_seen_, cpu);
     if (window_ < std::min(turns_ >= enough_turns ? usual_window : longest_window, limit_)) return;
 
     const Duration gained = timeline_.now() - std::exchange(window_began_, timeline_.now());

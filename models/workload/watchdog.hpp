@@ -14,8 +14,9 @@ struct TooLong : std::runtime_error {
 
 /// Gives up a run that would take hours to compute, within its first seconds. It never changes a result.
 ///
-/// It measures the run's pace over windows of real time. One slow window may be a burst or a costly sample, so it waits
-/// until the slow ones are at least two in a row, and half of the time spent so far.
+/// It measures the run's pace over windows of its thread's CPU time, so a busy machine does not change the verdict.
+/// One slow window may be a burst or a costly sample, so it waits until the slow ones are at least two in a row, and
+/// half of the time spent so far.
 class Watchdog {
 public:
     Watchdog(const Timeline& timeline, Duration limit, bool exact)
@@ -36,6 +37,7 @@ public:
     }
 
 private:
+    static Duration cpu_time();
     void look();
     [[noreturn]] void give_up(double needed) const;
 
@@ -45,7 +47,8 @@ private:
     Duration end_ = never;
     std::uint8_t steps_ = 0;
     std::chrono::steady_clock::time_point looked_ = std::chrono::steady_clock::now();
-    /// Real time: in all, in this window, and in the slow windows just before it.
+    Duration cpu_seen_ = cpu_time();
+    /// CPU time: in all, in this window, and in the slow windows just before it.
     Duration spent_{};
     Duration window_{};
     Duration slow_{};

@@ -50,6 +50,7 @@ std::string_view hint_at(std::string_view text, std::size_t offset) {
     if (rest.starts_with("\u201c") || rest.starts_with("\u201d") || rest.starts_with('\''))
         return "; strings take straight double quotes";
     if (rest.starts_with("\u00a0")) return "; this is a no-break space, so type a plain one";
+    if (rest.starts_with('`')) return "; leave out the Markdown fence";
     if (rest.starts_with('#')) return "; a comment starts with //";
     if (rest.starts_with('\n') || rest.starts_with('\r'))
         return "; close the string, or end the line with a backslash to continue it";
@@ -92,11 +93,15 @@ public:
 
     [[noreturn]] static bool parse_error(std::size_t position, const std::string& /*token*/,
                                          const Json::exception& error) {
-        const std::string_view message = error.what();
+        std::string message = error.what();
         const std::size_t dash = message.find(" - ");
-        throw Fault{position - 1,
-                    fmt::format("not valid JSON: {:.200}",
-                                message.substr(dash != std::string_view::npos ? dash + 3 : message.find("] ") + 2))};
+        message.erase(0, dash != std::string::npos ? dash + 3 : message.find("] ") + 2);
+        // The place is given, and the bytes last read may end inside a character.
+        const std::size_t quote = std::min(message.find("; last read: "), message.size());
+        const std::size_t expected = message.rfind("'; expected ");
+        message.erase(quote,
+                      expected != std::string::npos && expected > quote ? expected + 1 - quote : std::string::npos);
+        throw Fault{position - 1, fmt::format("not valid JSON: {:.200}", message)};
     }
 
 private:
