@@ -47,6 +47,11 @@ Stores make_stores(const Vm& vm, const JdkProfile::BareJvm& started) {
     return stores;
 }
 
+/// Whether the chunks of a few dead one-class loaders can serve this request.
+bool fits_in_crumbs(const JdkProfile& jdk, Area area, Bytes size) {
+    return jdk.metadata == Metadata::elastic || size <= fixed_chunk_sizes(area).small;
+}
+
 HighWaterMark::Rules mark_rules(const Vm& vm, CollectorKind collector, Bytes committed) {
     const FlagValues& flags = vm.flags;
     if (vm.jdk.metadata == Metadata::permgen) {
@@ -121,7 +126,7 @@ Outcome Metaspace::take(Area area, Bytes size, Count count, std::vector<Extent>&
         bool found = climb_ladder(area, size, taken, collector);
         // A class is many small allocations. Where crumbs can be used, those just freed serve one, and the next
         // climbs the ladder again.
-        const bool uses_crumbs = is_permgen() || vm_.jdk.metadata == Metadata::elastic;
+        const bool uses_crumbs = is_permgen() || fits_in_crumbs(vm_.jdk, area, size);
         if (!found && uses_crumbs && soft_classes > soft_classes_) found = climb_ladder(area, size, taken, collector);
         if (!found) return error_for(area, size);
         --count;
@@ -144,8 +149,7 @@ bool Metaspace::climb_ladder(Area area, Bytes size, std::vector<Extent>& taken, 
                                 false);
         if (retry() || expand()) return true;
         // The start-up loader's chunks serve this request if it is small, and the next one starts from the bottom.
-        const bool is_small = vm_.jdk.metadata == Metadata::elastic || size <= fixed_chunk_sizes(area).small;
-        if (had_start_up_loader && !has_start_up_loader_ && is_small && !is_permgen())
+        if (had_start_up_loader && !has_start_up_loader_ && fits_in_crumbs(vm_.jdk, area, size) && !is_permgen())
             return climb_ladder(area, size, taken, collector);
     }
     collector.collect_fully(names_no_cause ? cause::allocation : vm_.jdk.clear_soft_references_cause, true);
