@@ -75,6 +75,12 @@ TEST_CASE("two activities at once") {
           "");
 }
 
+TEST_CASE("an iteration that outlasts the run still does its work") {
+    const Scenario endless = scenario("17", "-XX:MaxMetaspaceSize=1g", R"("duration": "1min",
+        "classes": {"c": {"size": "1m"}}, "activities": {"a": {"steps": [{"define": "c", "count": 1000000}]}})");
+    CHECK(simulate(endless).outcome == Outcome::oom_metaspace);
+}
+
 TEST_CASE("random services, with bursts and overload") {
     const std::uint64_t tried = seeds(16);
     for (std::uint64_t seed = 1; seed <= tried; ++seed) {

@@ -24,12 +24,13 @@ std::vector<std::size_t> activities_to_leap(const Application& application) {
     for (std::size_t index = 0; index < scenario.activities.size() && !scenario.exact; ++index) {
         const Activity& activity = scenario.activities[index];
         const Demand demand = demand_of(program, index, costs);
-        // The waits are known from the start, while the other costs are still those of cold code.
+        // Reflective calls are left out: their first costs are those of making accessors, and do not last.
         double length = 1e-9;
         bool searches = false;
         for (std::size_t op = program.routines[index].begin; op < program.routines[index].end; ++op) {
             const Op& step = program.ops[op];
-            length += step.runs * seconds(step.wait.time);
+            const double work = step.kind == Op::Kind::invoke ? 0 : costs[op].nanos * 1e-9;
+            length += step.runs * std::max(seconds(step.wait.time), work);
             searches = searches || step.searches();
         }
         const Duration span = std::max(scenario.duration - activity.start, 0ns);
