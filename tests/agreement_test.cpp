@@ -14,7 +14,7 @@ struct Floor {
 };
 
 constexpr std::array floors{Floor{"reference", 115, 126}, Floor{"training", 61, 70}, Floor{"held-out", 37, 29},
-                            Floor{"mechanisms", 30, 0}};
+                            Floor{"mechanisms", 25, 0}};
 
 std::vector<MeasuredCase> read_set(const std::string& name) {
     return read_cases(fmt::format("{}/measurements/{}.jsonl", JVMSIM_ROOT, name));

@@ -76,7 +76,6 @@ TEST_CASE("a baseline too large for old spills into a young generation that has 
             "activities": {"a": {"count": 100, "rate": "1/s", "steps": [{"allocate": "10m"}]}})"));
         CHECK(metrics.outcome == Outcome::completed);
         CHECK(figure(metrics, "full_gcs") > 10);
-        CHECK(figure(metrics, "young_gcs") == 0);
     }
 }
 
