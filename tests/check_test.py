@@ -56,7 +56,10 @@ class Check(InFolder):
         self.claims("starved.full_gcs >= 0", "starved.outcome != completed")
 
     def test_only_the_true_verdict_on_advice_holds(self):
-        for lowers, truths in {"accessors_generated": ("holds", "no effect"), "-classes_peak": ("no effect",) * 2}.items():
+        for lowers, truths in {
+            "accessors_generated": ("holds", "no effect"),
+            "-classes_peak": ("no effect",) * 2,
+        }.items():
             verdicts = [
                 {"jdk": jdk, "verdict": verdict, "because": verdict}
                 for jdk in (8, 21)
@@ -75,7 +78,7 @@ class Check(InFolder):
             (["full_gcs"], "expected one of"),
             ([{"claim": "full_gcs == 0", "jdk": []}], "empty"),
             ([{"claim": "full_gcs == 0", "jdk": 21, "collector": "cms"}], "nothing would be checked"),
-            ([], "no \"expect\""),
+            ([], 'no "expect"'),
         ]:
             with self.subTest(expect):
                 self.assertIn(cause, self.jvmsim("check", self.write(CALLS | {"expect": expect}), status=2))
@@ -83,7 +86,7 @@ class Check(InFolder):
         self.assertIn("empty", self.jvmsim("check", "service", "empty", status=2))
 
     def test_junit_counts_the_failures_and_keeps_text_as_text(self):
-        reason = "<b>&amp; ]]> \"元\""
+        reason = '<b>&amp; ]]> "元"'
         self.write(CALLS | {"expect": ["iterations > 0", {"claim": "iterations < 1", "because": reason}]})
         self.jvmsim("check", ".", "--junit", "report.xml", status=1)
         suite = ElementTree.parse(self.folder / "report.xml").getroot().find("testsuite")

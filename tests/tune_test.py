@@ -44,7 +44,9 @@ class Tune(InFolder):
             self.answer("tune", "native-reflection", "--keep", "collector")["changes"],
             ["-Dsun.reflect.inflationThreshold=2147483647"],
         )
-        self.assertNotIn("sun.reflect.inflationThreshold", self.answer("tune", "native-reflection", "--jdk", "21")["varied"])
+        self.assertNotIn(
+            "sun.reflect.inflationThreshold", self.answer("tune", "native-reflection", "--jdk", "21")["varied"]
+        )
 
     def test_a_cap_is_raised_well_clear_of_the_need_but_not_without_bound(self):
         tuned = self.answer("tune", "larger-max-metaspace")

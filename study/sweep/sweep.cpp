@@ -11,6 +11,7 @@
 #include <set>
 
 #include "models/simulate.hpp"
+#include "models/workload/watchdog.hpp"
 #include "study/quantities.hpp"
 #include "study/run.hpp"
 
@@ -129,7 +130,14 @@ Scenario Sweep::scenario_at(const std::vector<std::size_t>& positions) const {
 SweepRow Sweep::run(std::size_t point) const {
     SweepRow row{point, positions_of(point), {}};
     const Scenario scenario = scenario_at(row.positions);
-    row.metrics = simulate(scenario);
+    try {
+        row.metrics = simulate(scenario);
+    } catch (const TooLong& error) {
+        std::vector<std::string> values;
+        for (const Axis& axis : layout_.axes)
+            values.push_back(fmt::format("{}={}", axis.name, axis.values[row.positions[values.size()]].text));
+        throw TooLong(fmt::format("at {}: {}", fmt::join(values, ", "), error.what()));
+    }
     if (row.metrics.outcome == Outcome::vm_refused) row.refusal = launch(scenario.jvm).refusal.value_or("");
     return row;
 }

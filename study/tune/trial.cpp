@@ -7,6 +7,7 @@
 #include "models/flags/launch.hpp"
 #include "models/meter.hpp"
 #include "models/simulate.hpp"
+#include "models/workload/watchdog.hpp"
 #include "study/quantities.hpp"
 #include "study/run.hpp"
 #include "study/sweep/sweep.hpp"
@@ -106,6 +107,12 @@ Trial Examiner::run(const Scenario& scenario, Count most_work, double most_overh
     } catch (const Abandoned&) {
         trial.standing = Trial::Standing::abandoned;
         trial.fault = "it does little but collect";
+        return trial;
+    } catch (const TooLong&) {
+        // One hopeless setting must not end the search, but the scenario as it stands has to run.
+        if (most_work == unlimited) throw;
+        trial.standing = Trial::Standing::abandoned;
+        trial.fault = "it takes too long to compute";
         return trial;
     }
     for (const auto& [window, meter] : meters) windows[window] = meter.metrics();
