@@ -125,6 +125,17 @@ Trial Examiner::run(const Scenario& scenario, Count most_work, double most_overh
     return trial;
 }
 
+std::string Examiner::fault_of(const Trial& trial, std::string_view left_out) const {
+    if (trial.standing >= Trial::Standing::died) return trial.fault;
+    if (goal_.measure && !trial.value) return fmt::format("{} has no value", goal_.measure_text);
+    for (std::size_t index = 0; index < trial.limits.size(); ++index) {
+        const std::string& limit = goal_.limits[index].text();
+        if (!trial.limits[index].holds && limit != left_out)
+            return fmt::format("{} fails [{}]", limit, trial.limits[index].detail);
+    }
+    return "";
+}
+
 void Examiner::judge(Trial& trial, const Windows& windows) const {
     if (trial.standing > Trial::Standing::died) return;
     const MetricSource source = [&](const Reading& reading) -> const Metrics& {
@@ -133,12 +144,8 @@ void Examiner::judge(Trial& trial, const Windows& windows) const {
     if (goal_.measure) trial.value = goal_.measure->value(source);
     if (trial.standing == Trial::Standing::died) return;
     trial.limits.clear();
-    trial.fault = goal_.measure && !trial.value ? fmt::format("{} has no value", goal_.measure_text) : "";
-    for (const Expectation& limit : goal_.limits) {
-        const Expectation::Verdict& verdict = trial.limits.emplace_back(limit.evaluate(source));
-        if (!verdict.holds && trial.fault.empty())
-            trial.fault = fmt::format("{} fails [{}]", limit.text(), verdict.detail);
-    }
+    for (const Expectation& limit : goal_.limits) trial.limits.push_back(limit.evaluate(source));
+    trial.fault = fault_of(trial);
     trial.standing = trial.fault.empty() ? Trial::Standing::meets : Trial::Standing::breaks_limit;
 }
 

@@ -52,6 +52,8 @@ public:
     /// A `length` below the duration runs only so long, or as many times longer as it takes to see enough collections.
     /// Each total is then continued at the pace of the run's second half.
     [[nodiscard]] Trial examine(const Scenario& scenario, Duration length, Count most_work = unlimited) const;
+    /// Why the trial does not meet the goal, if the limit with that text is left out. Empty if it does.
+    [[nodiscard]] std::string fault_of(const Trial& trial, std::string_view left_out = "") const;
     /// Asks only whether and when it dies. If it uses up its work while its memory grows steadily, the trend answers.
     [[nodiscard]] static Trial outlook(Scenario scenario, Count most_work);
 

@@ -29,6 +29,8 @@ constexpr Count work_of_later_searches = 40'000'000;
 /// About a minute's work, for the run that confirms an answer over weeks.
 constexpr Count most_collections = 2'500'000;
 
+std::string limit_on_collections() { return "young_gcs <= " + format_count(most_collections); }
+
 /// More load than this is not tried.
 constexpr double most_load = 4;
 
@@ -73,7 +75,7 @@ void complete_goal(Examiner& examiner, const Scenario& scenario, bool picks_flag
     };
     if (scenario.duration > 48h && scenario.duration < never && std::ranges::none_of(goal.limits, counts_collections) &&
         before.metrics["young_gcs"] < real(most_collections)) {
-        examiner.extend_goal(fmt::format("young_gcs <= {}", format_count(most_collections)));
+        examiner.extend_goal(limit_on_collections());
     }
     if (picks_flags && before.metrics["process_peak"] <= real(scenario.jvm.memory))
         examiner.extend_goal("process_peak <= " + size_text(scenario.jvm.memory));
@@ -200,9 +202,11 @@ private:
         const auto test = [&](double load) {
             const Trial trial = examine(under_load(result_.scenario_after, load), result_.searched,
                                         most_work_for(result_.searched) * 4);
-            (trial.meets() ? holds : fails) = load;
-            if (!trial.meets()) result_.margin_fault = trial.fault;
-            return trial.meets();
+            // The limit that keeps the confirming run short says nothing about the load that the JVM bears.
+            const std::string fault = examiner_.fault_of(trial, limit_on_collections());
+            (fault.empty() ? holds : fails) = load;
+            if (!fault.empty()) result_.margin_fault = fault;
+            return fault.empty();
         };
         // Upwards, since a setting that fails under some load may hold again by luck under more.
         for (const double load : {1 + options_.margin, 1.15, 1.5, 2.25, most_load}) {
