@@ -122,6 +122,13 @@ std::string grids() {
          {"Xms+Xmx=1536m..4g:+256m", "Xmn=128m..1536m:+128m", "SoftRefLRUPolicyMSPerMB=0,10,100,1000,6000",
           "MaxTenuringThreshold=1,6"},
          {.duration = 1h}},
+        {"low-pause-goal",
+         "least pause_total_s with pause_max_s < 30ms",
+         {"Xms+Xmx=256m..1g:+64m", "MaxGCPauseMillis=5..200:12:log", "MaxTenuringThreshold=0,1,4,15",
+          "InitiatingHeapOccupancyPercent=25,45,65"}},
+        {"tenuring-threshold-zero",
+         "least memory with gc_overhead < 15%",
+         {"Xms+Xmx=32m..256m:+16m", "Xmn=8m..200m:+16m", "SurvivorRatio=2,4,8,16", "collector=serial,parallel,cms"}},
     };
     std::ranges::copy(small_grid_questions(), std::back_inserter(questions));
     const ForEach threads = on_threads(available_cpus());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "study/sweep/sweep.hpp"
 
@@ -19,6 +20,8 @@ constexpr double price_of_memory = 0.01;
 constexpr double negligible = 0.002;
 /// What may be given up to stand further from a cliff.
 constexpr double price_of_plateau = 0.012;
+
+constexpr int few_values = 10;
 
 Score score_of_failure(const Trial& trial) {
     if (trial.standing == Trial::Standing::breaks_limit) {
@@ -60,7 +63,7 @@ void Search::run(const std::vector<Choice>& points, bool loaded) {
     const auto run_one = [&](std::size_t index) {
         Scenario scenario = problem_.space->scenario_at(points[index]);
         if (loaded) scenario = under_load(std::move(scenario), 1 + problem_.margin);
-        trials[index] = problem_.examiner->examine(std::move(scenario), problem_.length, problem_.most_work_each);
+        trials[index] = problem_.examiner->examine(scenario, problem_.length, problem_.most_work_each);
     };
     points.size() > 1 ? (*for_each_)(points.size(), run_one) : in_turn(points.size(), run_one);
     for (std::size_t index = 0; index < points.size(); ++index) {
@@ -150,7 +153,10 @@ Choice Search::descend(Choice from, const std::vector<std::size_t>& knobs, int p
         for (const std::size_t knob : knobs) {
             if (steps[knob] == 0) continue;
             const Knob& which = problem_.space->knobs()[knob];
-            const std::vector<Choice> tried = moves(from, knob, steps[knob]);
+            // A flag with few values often does nothing until its last one, so its first move tries both ends too.
+            std::vector<Choice> tried = moves(from, knob, steps[knob]);
+            if (which.ordered && which.size() <= few_values && !std::exchange(has_tried_ends_[knob], true))
+                std::ranges::copy(moves(from, knob, which.size()), std::back_inserter(tried));
             const Choice next = best_of(from, tried);
             if (to_beat && score_of(next).tier == Tier::sound) {
                 if (cost_of(next) < *to_beat) return next;
@@ -252,6 +258,27 @@ void Search::refine(Effort allowed, const ForEach& for_each) {
             if (!moved && (is_given || parts == 8)) moved = try_neighbours(parts, is_given ? 16 : 8);
         }
     }
+}
+
+void Search::borrow_from(const Search& other, const ForEach& for_each) {
+    std::vector<Choice> points;
+    for (const auto& [point, trial] : other.trials_) {
+        if (trial.standing == Trial::Standing::breaks_limit &&
+            figure_of(trial) < figure_of(other.trials_.at(other.best_)) - 0.02) {
+            points.push_back(point);
+        }
+    }
+    std::ranges::stable_sort(points, {}, [&](const Choice& point) { return other.score_of(point); });
+    points.resize(std::min<std::size_t>(points.size(), 2));
+    points.push_back(other.best_);
+    for (Choice& point : points) {
+        const Choice theirs = std::exchange(point, best_);
+        for (const std::size_t knob : active_) {
+            if (std::ranges::count(other.active_, knob) > 0) point[knob] = theirs[knob];
+        }
+    }
+    begin({2 * std::ssize(points), unlimited}, for_each);
+    best_ = best_of(best_, std::move(points));
 }
 
 /// Any cap that is high enough scores the same. This finds where that plateau begins, and stands well inside it.

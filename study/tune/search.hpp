@@ -50,6 +50,8 @@ public:
     void explore(Effort allowed, const ForEach& for_each);
     /// Works along the limits and among the neighbours.
     void refine(Effort allowed, const ForEach& for_each);
+    /// Tries, under this collector, the best point of another, and the better ones that came nearest to its limits.
+    void borrow_from(const Search& other, const ForEach& for_each);
     /// Takes back what a flag overdoes, and steps away from a nearby cliff, where that costs next to nothing.
     void settle(const ForEach& for_each);
 
@@ -88,6 +90,7 @@ private:
     std::map<Choice, Trial> trials_;
     std::map<Choice, Trial> loaded_trials_;
     std::vector<Choice> crossed_;
+    std::map<std::size_t, bool> has_tried_ends_;
     std::size_t sampled_ = 1;
     Effort spent_;
     Effort limit_;

@@ -145,6 +145,13 @@ private:
         std::ranges::stable_sort(searches_, {}, &Search::score);
     }
 
+    /// What suits one collector often suits another.
+    void share() {
+        options_.for_each(searches_.size() - 1,
+                          [&](std::size_t index) { searches_[index + 1].borrow_from(searches_.front(), in_turn); });
+        std::ranges::stable_sort(searches_, {}, &Search::score);
+    }
+
     void search(const std::vector<Choice>& starts, Count work) {
         for (const double margin : {options_.margin, 0.0}) {
             std::vector<Choice> from = starts;
@@ -164,9 +171,11 @@ private:
                 "searching{}",
                 result_.searched == never ? "" : " on runs of " + format_time(result_.searched) + " or more"));
             step(searches_.size(), {left().runs / 2, work / 2}, &Search::explore);
+            share();
             options_.progress("refining the best");
             step(std::min<std::size_t>(searches_.size(), 2), {left().runs * 2 / 3, left().work * 2 / 3},
                  &Search::refine);
+            share();
             step(1, left(), &Search::refine);
             // If no setting has the margin, the best without one will have to do.
             if (searches_.front().score().tier != Tier::fragile) break;
