@@ -127,7 +127,7 @@ std::string grids() {
          {"Xms+Xmx=256m..1g:+64m", "MaxGCPauseMillis=5..200:12:log", "MaxTenuringThreshold=0,1,4,15",
           "InitiatingHeapOccupancyPercent=25,45,65"}},
         {"tenuring-threshold-zero",
-         "least memory with gc_overhead < 15%",
+         "least memory with gc_overhead < 50%",
          {"Xms+Xmx=32m..256m:+16m", "Xmn=8m..200m:+16m", "SurvivorRatio=2,4,8,16", "collector=serial,parallel,cms"}},
     };
     std::ranges::copy(small_grid_questions(), std::back_inserter(questions));
@@ -138,7 +138,9 @@ std::string grids() {
     for (const GridQuestion& question : questions) {
         const std::array results{question.tuned(0, threads), question.tuned(TuneOptions{}.margin, threads)};
         const auto [best, points] = question.best_of_grid(results[0].goal, threads);
+        if (std::isinf(best)) throw BadInput("no point meets the limits of " + question.scenario);
         std::vector<std::string> axes;
+        axes.reserve(question.vary.size());
         for (const std::string& axis : question.vary) axes.push_back(axis.substr(0, axis.find('=')));
         table += fmt::format("| {} | {} | {} | {} | {} |", question.scenario, question.goal, fmt::join(axes, ", "),
                              format_count(points), format_metric(best, results[0].goal.measure.value().unit.value()));
