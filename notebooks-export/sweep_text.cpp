@@ -89,6 +89,7 @@ std::vector<Row> table_of_influences(const SweepResult& result) {
 
 std::string sentence_of_outcomes(const SweepResult& result) {
     std::vector<std::string> parts;
+    parts.reserve(result.outcomes.size());
     for (const auto& [outcome, count] : result.outcomes)
         parts.push_back(fmt::format("{} {}", format_count(count_of(count)), name_of(outcome)));
     const SweepLayout& layout = result.layout;

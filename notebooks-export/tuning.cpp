@@ -66,7 +66,7 @@ Json json_of(const std::vector<Candidate>& candidates) {
 
 std::string finding_of(const TuneResult& result) {
     const Trial& after = result.after.trial;
-    const std::string leak =
+    std::string leak =
         !result.leak ? ""
                      : fmt::format(
                            "No flag can cure this: the memory in use keeps growing, as in a leak, and more room only "

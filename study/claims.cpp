@@ -40,8 +40,8 @@ std::vector<std::optional<Value>> listed(const std::optional<Node>& list, const 
 std::vector<Platform> platforms_of(const Node& node, const ScenarioFile& file) {
     std::vector<JdkVersion> all_jdks;
     for (const int release : modelled_releases()) all_jdks.push_back({release});
-    std::vector<CollectorKind> all_collectors;
-    for (const CollectorName& collector : collector_names) all_collectors.push_back(collector.kind);
+    std::vector<CollectorKind> all_collectors(collector_names.size());
+    std::ranges::transform(collector_names, all_collectors.begin(), &CollectorName::kind);
     const auto collectors =
         listed(node.find("collector"), all_collectors, [](const Node& item) { return item.parsed(parse_collector); });
     const Node::Context context = file.context();

@@ -23,9 +23,7 @@ Formula combine(char kind, const Formula& left, const Formula& right) {
     std::optional<Unit> unit;
     if (kind == '+' || kind == '-') {
         unit = FormulaReader::common_unit(left, right);
-    } else if (scales(right)) {
-        unit = left.unit;
-    } else if (kind == '/' && right.unit == Unit::count && left.unit != Unit::count) {
+    } else if (scales(right) || (kind == '/' && right.unit == Unit::count && left.unit != Unit::count)) {
         unit = left.unit;
     } else if (kind == '*' && scales(left)) {
         unit = right.unit;

@@ -62,7 +62,7 @@ public:
         output_.exports.check();
         const ScenarioFile file = open_scenario(scenario_);
         read_expectations(file);
-        const std::string title = file.title();
+        const std::string& title = file.title();
         const Sweep sweep(file, changes_, vary_, samples_, JVMSIM_VERSION);
         const SweepLayout& layout = sweep.layout();
         warn(sweep.warnings());

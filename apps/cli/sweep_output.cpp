@@ -8,6 +8,7 @@
 #include "apps/cli/output.hpp"
 #include "models/spelling.hpp"
 #include "notebooks-export/sweep_text.hpp"
+#include "study/scenario_file/step_reader.hpp"
 
 namespace jvmsim::cli {
 namespace {
@@ -26,9 +27,9 @@ void SweepOptions::declare(Options& options, std::string csv_help) {
         std::vector<std::string> names;
         for (const std::string& name : boost::split(names, text, boost::is_any_of(", "), boost::token_compress_on)) {
             const std::optional<std::size_t> row = row_named(metric_table, name);
-            std::vector<std::string> known;
-            for (const MetricSpec& metric : metric_table) known.emplace_back(metric.name);
-            if (!row) throw BadInput(fmt::format("unknown metric \"{}\"; {}", name, spelling_hint(name, known)));
+            if (!row)
+                throw BadInput(
+                    fmt::format("unknown metric \"{}\"; {}", name, spelling_hint(name, names_in(metric_table))));
             shown.push_back(*row);
         }
     });

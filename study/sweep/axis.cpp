@@ -149,6 +149,7 @@ Axis Axis::named(const std::string& name, const ScenarioFile& file) {
     if (name.starts_with("-D")) return {bare, Kind::property};
     if (const std::optional<Kind> kind = kind_of(bare)) return {bare, *kind};
     std::vector<std::string> names;
+    names.reserve(real_flags().size());
     for (const auto& parameter : context.parameters) names.push_back(parameter.first);
     for (const auto& axis : built_in_axes) names.emplace_back(axis.first);
     names.insert(names.end(), size_options.begin(), size_options.end());
@@ -251,7 +252,7 @@ std::vector<std::string> Axis::targets() const {
     if (kind != Kind::flag) return {name};
     std::vector<std::string> flags = split(name, "+");
     for (std::string& flag : flags) {
-        if (is_size_option(flag)) flag = flag_name("-" + flag);
+        if (is_size_option(flag)) flag = flag_name(fmt::format("-{}", flag));
     }
     return flags;
 }

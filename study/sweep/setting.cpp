@@ -7,6 +7,7 @@
 #include "models/flags/launch.hpp"
 #include "models/flags/real_flags.hpp"
 #include "models/spelling.hpp"
+#include "study/scenario_file/step_reader.hpp"
 
 namespace jvmsim {
 
@@ -53,9 +54,7 @@ CollectorKind parse_collector(const std::string& name) {
         if (boost::iequals(name, collector.name) || boost::iequals(name, collector.flag.substr(3)))
             return collector.kind;
     }
-    std::vector<std::string> names;
-    for (const CollectorName& collector : collector_names) names.emplace_back(collector.name);
-    throw BadInput(fmt::format("unknown collector \"{}\"; {}", name, spelling_hint(name, names)));
+    throw BadInput(fmt::format("unknown collector \"{}\"; {}", name, spelling_hint(name, names_in(collector_names))));
 }
 
 std::vector<int> modelled_releases() {

@@ -8,6 +8,7 @@
 #include <boost/crc.hpp>
 #include <boost/random/sobol.hpp>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <set>
 
 #include "models/simulate.hpp"
@@ -21,6 +22,12 @@ namespace {
 /// The values of a range that has no count or step: few in a grid, and many to sample from.
 constexpr std::size_t grid_steps = 7;
 constexpr std::size_t most_sample_steps = 256;
+
+std::vector<std::size_t> sizes_of(const std::vector<Axis>& axes) {
+    std::vector<std::size_t> sizes(axes.size());
+    std::ranges::transform(axes, sizes.begin(), [](const Axis& axis) { return axis.values.size(); });
+    return sizes;
+}
 
 }  // namespace
 
@@ -51,11 +58,9 @@ Sweep::Sweep(ScenarioFile file, Changes changes, const std::vector<std::string>&
     require_distinct(layout_.axes);
     const double size = std::min(layout_.grid_size(), samples ? static_cast<double>(*samples) : layout_.grid_size());
     if (size > most_points) {
-        std::vector<std::size_t> sizes;
-        for (const Axis& axis : layout_.axes) sizes.push_back(axis.values.size());
         throw BadInput(fmt::format("the grid has {} points ({}), and the limit is {}; take a sample with --samples N",
                                    size < 1e18 ? format_count(whole(size)) : fmt::format("{:.2g}", size),
-                                   fmt::join(sizes, " x "), format_count(most_points)));
+                                   fmt::join(sizes_of(layout_.axes), " x "), format_count(most_points)));
     }
     layout_.points = static_cast<std::size_t>(size);
     if (samples && *samples > layout_.points)
@@ -107,12 +112,11 @@ std::string Sweep::fingerprint(std::string_view version) const {
 }
 
 std::vector<std::size_t> Sweep::positions_of(std::size_t point) const {
-    std::vector<std::size_t> positions;
-    for (const Axis& axis : layout_.axes) positions.push_back(axis.values.size());
+    std::vector<std::size_t> positions = sizes_of(layout_.axes);
     if (!layout_.is_grid()) return sobol_point(point, positions);
-    for (auto position = positions.rbegin(); position != positions.rend(); ++position) {
-        const std::size_t size = *position;
-        *position = point % size;
+    for (std::size_t& position : std::views::reverse(positions)) {
+        const std::size_t size = position;
+        position = point % size;
         point /= size;
     }
     return positions;
@@ -134,6 +138,7 @@ SweepRow Sweep::run(std::size_t point) const {
         row.metrics = simulate(scenario);
     } catch (const TooLong& error) {
         std::vector<std::string> values;
+        values.reserve(layout_.axes.size());
         for (const Axis& axis : layout_.axes)
             values.push_back(fmt::format("{}={}", axis.name, axis.values[row.positions[values.size()]].text));
         throw TooLong(fmt::format("at {}: {}", fmt::join(values, ", "), error.what()));
