@@ -38,7 +38,7 @@ std::optional<double> parse_integer(std::string_view text) {
     text.remove_prefix(hex ? 2 : 0);
     std::uint64_t digits = 0;
     const char* const last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, digits, hex ? 16 : 10);
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), digits, hex ? 16 : 10);
     if (error != std::errc{} || last - end > 1) return std::nullopt;
     const std::size_t suffix = end == last ? 0 : std::string_view("  kKmMgGtT").find(*end, 2);
     if (suffix == std::string_view::npos) return std::nullopt;
@@ -50,7 +50,7 @@ std::optional<double> parse_integer(std::string_view text) {
 std::optional<double> parse_decimal(std::string_view text) {
     double value = 0;
     const char* const last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, value, std::chars_format::fixed);
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, std::chars_format::fixed);
     return error == std::errc{} && end == last && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 

@@ -101,7 +101,7 @@ private:
         }
         const Bytes most = get("MaxHeapSize");
         refuse_if(most < 2 * mib, "Too small maximum heap; a size without k, m or g is in bytes");
-        refuse_if(most > 64 * 1024 * gib, "Could not reserve enough space for object heap");
+        refuse_if(most > 64 * (1024 * gib), "Could not reserve enough space for object heap");
         refuse_if(get("InitialHeapSize") > most, "Initial heap size set to a larger value than the maximum heap size");
         const Bytes floor = std::min(default_old_size + get("NewSize"), most);
         if (get("InitialHeapSize") == 0) {

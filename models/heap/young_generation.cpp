@@ -50,8 +50,9 @@ void YoungGeneration::overflow(const Lifetimes& lifetimes, Bytes excess, Space& 
         }
         for (SourceId source = 0; source < sizes.size() && excess > 0; ++source) {
             if (lifetimes.holds_roots(source) != roots || sizes[source] == 0) continue;
-            Bytes share = std::min(sizes[source], scaled(excess, ratio(sizes[source], unvisited)));
+            const Bytes fair = scaled(excess, ratio(sizes[source], unvisited));
             unvisited -= sizes[source];
+            Bytes share = std::min(sizes[source], std::max(fair, excess - unvisited));
             excess -= share;
             survivors_ -= share;
             for (std::size_t age = 1; age <= oldest && share > 0; ++age) {

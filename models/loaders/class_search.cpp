@@ -53,7 +53,8 @@ bool renders_extended(const LogException& log) {
 
 Count attempts_for_frame(const LogException& log) {
     // An AsyncAppender copies the event on the caller's thread, and the copy resolves every frame, whatever the layout.
-    if (!renders_extended(log) && !(log.async_appender && log.log4j < drops_throwable_proxy)) return 0;
+    const bool copies = log.async_appender && log.log4j < drops_throwable_proxy;
+    if (!renders_extended(log) && !copies) return 0;
     return log.log4j < drops_for_name ? 4 : 3;
 }
 

@@ -6,7 +6,7 @@ namespace jvmsim {
 
 inline constexpr int most_cpus = 4096;
 inline constexpr Bytes least_memory = 16 * mib;
-inline constexpr Bytes most_memory = 64 * 1024 * gib;
+inline constexpr Bytes most_memory = 64 * (1024 * gib);
 
 /// Everything of a scenario but its variants and expectations.
 Scenario read_scenario(const Node& root);
