@@ -49,6 +49,7 @@ private:
 // The groups of rows, one file each.
 void simulation_rows(Bench& bench);
 void engine_rows(Bench& bench);
+void gc_log_rows(Bench& bench);
 void report_rows(Bench& bench);
 void teaching_rows(Bench& bench);
 void whatif_rows(Bench& bench);

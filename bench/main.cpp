@@ -19,6 +19,7 @@ struct Group {
 constexpr auto groups = std::to_array<Group>({
     {"simulation", simulation_rows},
     {"engine", engine_rows},
+    {"logs", gc_log_rows},
     {"reports", report_rows},
     {"teaching", teaching_rows},
     {"whatif", whatif_rows},

@@ -36,14 +36,14 @@ void Diagnosis::Floor::settle() {
     lowest.reset();
 }
 
-std::optional<Trend> Diagnosis::Floor::rise(double least) const {
+std::optional<Trend> Diagnosis::Floor::rise(double least, bool at_limit) const {
     constexpr std::size_t fewest = 4;
     std::vector<Point> all = points.samples();
     if (all.size() < fewest) return std::nullopt;
     // A JVM at its limit collects over and over, and those points would hide the climb that led there.
     const double top = std::ranges::max(all, {}, &Point::y).y;
     const auto at_top = std::ranges::find_if(all, [&](const Point& point) { return point.y >= 0.99 * top; });
-    if (at_top->x >= all.front().x + 0.6 * (all.back().x - all.front().x)) all.erase(at_top + 1, all.end());
+    if (at_limit && at_top->x >= all.front().x + 0.6 * (all.back().x - all.front().x)) all.erase(at_top + 1, all.end());
     if (all.size() < fewest) return std::nullopt;
     const double middle = (all.front().x + all.back().x) / 2;
     const auto later = std::min(std::ranges::lower_bound(all, middle, {}, &Point::x), all.end() - fewest);
@@ -166,7 +166,8 @@ void Diagnosis::find_in_metaspace(std::vector<Finding>& found, std::optional<Byt
                                 : collections(last_ditch_.count) + " cleared every soft reference to make room"),
              "Raise -XX:MaxMetaspaceSize (MaxPermSize, CompressedClassSpaceSize), unless classes leak."});
     }
-    const auto leak = earlier_metaspace_floor_.rise(std::max(real(metaspace_peak_) / 10, real(2 * mib)));
+    const auto leak = earlier_metaspace_floor_.rise(std::max(real(metaspace_peak_) / 10, real(2 * mib)),
+                                                    failed || last_ditch_.count > 0);
     const bool storm = threshold_.count > most_start_up_thresholds * std::max<Count>(starts_ - 1, 1) ||
                        (threshold_.count >= 3 && metaspace_freed_ > real(metaspace_peak_));
     if (leak) {
@@ -213,7 +214,7 @@ void Diagnosis::find_leak_in_heap(std::vector<Finding>& found, std::optional<Byt
                          "Raise -Xmx, unless the heap leaks."});
     }
     const Bytes size = limit.value_or(heap_peak_);
-    const auto leak = earlier_heap_floor_.rise(real(heap_peak_) / 20);
+    const auto leak = earlier_heap_floor_.rise(real(heap_peak_) / 20, failed || fruitless_ > 0);
     if (!leak) return;
     Finding& finding = found.emplace_back(Finding{
         "heap_leak", fmt::format("What outlives collections of the old generation grows by {}.", per_time(leak->slope)),

@@ -43,7 +43,7 @@ private:
         void lower(Duration time, Bytes used);
         void settle();
         /// Over the later half, if it rises there steadily and by at least `least`.
-        [[nodiscard]] std::optional<Trend> rise(double least) const;
+        [[nodiscard]] std::optional<Trend> rise(double least, bool at_limit) const;
     };
 
     void note(Span when, const Pause& pause);

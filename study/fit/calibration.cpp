@@ -34,6 +34,8 @@ public:
           best_(run({})) {}
 
     Calibration calibrate() {
+        choose_classes();
+        choose_class_size();
         split_young_cost();
         match_sizes();
         estimates_ = best_.knobs;
@@ -49,14 +51,21 @@ private:
         Knobs knobs;
         Totals totals;
         bool completed;
+        double metaspace_peak;
+        double metaspace_committed;
     };
 
     Candidate run(const Knobs& knobs) {
         ++runs_;
         const Trial trial = try_out(workload_.draft(knobs), log_.time, history_.shows_survivors);
-        return {knobs, trial.totals, trial.metrics.outcome == Outcome::completed};
+        return {knobs, trial.totals, trial.metrics.outcome == Outcome::completed,
+                trial.metrics["metaspace_peak_used"].value_or(0),
+                trial.metrics["metaspace_peak_committed"].value_or(0)};
     }
 
+    [[nodiscard]] const ClassFit& classes() const { return workload_.class_fits()[best_.knobs.class_fit]; }
+    void choose_classes();
+    void choose_class_size();
     void split_young_cost();
     [[nodiscard]] Knobs with_pause_costs(const Candidate& candidate) const;
     void match_sizes();
@@ -78,10 +87,32 @@ private:
     Knobs estimates_;
 };
 
+/// If dead loaders that wait for a cycle are enough to fill Metaspace as the log shows, none has to stay.
+void Calibrator::choose_classes() {
+    if (workload_.class_fits().size() < 2) return;
+    const Candidate other = run({.class_fit = 1});
+    if (other.metaspace_peak > 0.7 * classes().peak) best_ = other;
+}
+
+/// The high-water mark follows committed bytes. What a loader commits jumps with each further chunk that its class
+/// needs, so sizes are tried one by one.
+void Calibrator::choose_class_size() {
+    if (classes().passing.total() == 0 || classes().committed_per_used == 0 || most_runs_ < 40) return;
+    const auto misfit = [&](const Candidate& each) {
+        return error(per(each.metaspace_committed, each.metaspace_peak), classes().committed_per_used, 0.03, 0) +
+               squared(std::log(each.knobs.class_size) / 0.5);
+    };
+    for (int step = -5; step <= 9 && misfit(best_) > 1; ++step) {
+        Knobs knobs = best_.knobs;
+        knobs.class_size = std::exp(step / 8.0);
+        if (const Candidate other = run(knobs); misfit(other) < misfit(best_)) best_ = other;
+    }
+}
+
 /// Pauses that copy different amounts show how much of a pause is copying. Without such, the default ratio holds.
 void Calibrator::split_young_cost() {
     if (!history_.shows_survivors || best_.totals.measured == 0) return;
-    Knobs no_copying;
+    Knobs no_copying = best_.knobs;
     no_copying.young_copy_cost = 0;
     const Totals idle = run(no_copying).totals;
     const double fixed = per(idle.measured_time, idle.measured);
@@ -173,20 +204,20 @@ double Calibrator::count_error(const Candidate& candidate) const {
     const double lesser = error(run.cycles, log_.cycles, 0.15, 1.5) + error(run.for_code, log_.for_code, 0.1, 1.5) +
                           error(run.for_humongous, log_.for_humongous, 0.3, 3);
     const bool names_causes = log_.for_metadata > 0 || history_.jvm.unified;
-    return error(run.scavenges, log_.scavenges, 0.035, 0.8) + error(run.fulls, log_.fulls, 0.07, 0.8) +
-           (names_causes ? std::log1p(error(run.for_metadata, log_.for_metadata, 0.07, 0.8)) : 0) + std::log1p(lesser) +
+    return error(run.scavenges, log_.scavenges, 0.035, 1) + error(run.fulls, log_.fulls, 0.07, 1) +
+           (names_causes ? std::log1p(error(run.for_metadata, log_.for_metadata, 0.07, 1.5)) : 0) + std::log1p(lesser) +
            died;
 }
 
 std::vector<Freedom> Calibrator::freedoms() const {
-    const ClassFit& classes = workload_.classes();
+    const ClassFit& classes = this->classes();
     std::vector<Freedom> all;
     const auto allow = [&](bool relevant, double Knobs::* knob, double doubt) {
         if (relevant) all.push_back({knob, doubt});
     };
     const bool churns = classes.passing.total() > 0;
     allow(best_.knobs.young_size > 0, &Knobs::young_size, 0.4);
-    allow(churns || best_.knobs.own_loaders, &Knobs::class_size, 0.6);
+    allow(churns || best_.knobs.own_loaders, &Knobs::class_size, classes.committed_per_used > 0 ? 0.05 : 0.3);
     allow(churns, &Knobs::passing_classes, classes.guesses_passing ? 1 : 0.08);
     allow(!churns && classes.lasting.total() > 0, &Knobs::lasting_classes, 0.05);
     allow(log_.for_code > 0, &Knobs::compiled_code, 0.6);
@@ -224,7 +255,8 @@ void Calibrator::match_counts() {
     if (close_enough()) return;
     Knobs other = best_.knobs;
     other.own_loaders = true;
-    if (best_.totals.for_metadata < log_.for_metadata && !best_.knobs.own_loaders) improves(other);
+    const bool only_loads = classes().passing.total() == 0;
+    if (only_loads && best_.totals.for_metadata < log_.for_metadata && !best_.knobs.own_loaders) improves(other);
     if (workload_.may_size_young() && best_.knobs.young_size == 0) {
         other = best_.knobs;
         other.young_size = 1;
@@ -252,15 +284,24 @@ void Calibrator::match_pauses() {
     const auto with_pauses = [&](const Candidate& each) {
         return loss(each) + error(each.totals.pause_time(), log_.pause_time(), 0.05, 1e-4);
     };
-    Candidate last = best_;
-    for (int round = 0; round < 4; ++round) {
-        const double factor = per(log_.pause_time(), best_.totals.pause_time());
-        if (std::abs(factor - 1) < 0.04 || factor == 0) return;
-        Knobs knobs = round < 2 ? with_pause_costs(last) : best_.knobs;
+    const auto factor = [&] { return per(log_.pause_time(), best_.totals.pause_time()); };
+    const auto try_costs = [&](const Knobs& knobs) {
+        if (std::abs(factor() - 1) < 0.04 || factor() == 0) return;
+        const Candidate candidate = run(knobs);
+        if (with_pauses(candidate) < with_pauses(best_)) best_ = candidate;
+    };
+    for (int round = 0; round < 2; ++round) try_costs(with_pause_costs(best_));
+    // Pauses feed back into the collector's choices, so a step may miss where a slightly different one does not.
+    for (const double power : {1.0, 0.7, 1.3, 0.5, 0.85}) {
+        Knobs knobs = best_.knobs;
         for (double* cost : {&knobs.young_fixed_cost, &knobs.young_copy_cost, &knobs.full_cost, &knobs.marking_cost})
-            *cost *= round < 2 ? 1 : std::pow(factor, round == 2 ? 1 : 0.7);
-        last = run(knobs);
-        if (with_pauses(last) < with_pauses(best_)) best_ = last;
+            *cost *= std::pow(factor(), power);
+        try_costs(knobs);
+        if (best_.totals.full_time < best_.totals.pause_time() / 3) continue;
+        knobs = best_.knobs;
+        knobs.full_cost *=
+            std::max(1 + power * (log_.pause_time() - best_.totals.pause_time()) / best_.totals.full_time, 0.3);
+        try_costs(knobs);
     }
 }
 

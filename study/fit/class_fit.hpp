@@ -15,6 +15,12 @@ struct ClassFit {
     Curve passing;
     /// Of a class that is thrown away.
     double class_size = 0;
+    /// The most that the log shows in use.
+    double peak = 0;
+    /// Then. Zero if the log does not tell.
+    double committed_per_used = 0;
+    /// What collections leave keeps rising, so `lasting` goes on after the log's end.
+    bool leaks = false;
     /// The log has no size of class metadata, or none after a collection that could unload.
     bool guesses_size = false;
     bool guesses_unloading = false;
@@ -22,6 +28,8 @@ struct ClassFit {
     bool guesses_passing = false;
 };
 
-ClassFit fit_classes(const History& history, const Launch& jvm);
+/// The first takes what collections leave as staying. But a concurrent cycle leaves every dead loader that is still
+/// young, so there may be a second, in which only start-up's classes stay. A simulation can tell which is right.
+std::vector<ClassFit> fit_classes(const History& history, const Launch& jvm);
 
 }  // namespace jvmsim::fit

@@ -31,6 +31,7 @@ double Curve::time_of(double total) const { return interpolate(points_, total, &
 
 Curve Curve::simplified(double tolerance, std::size_t most) const {
     Curve fewer;
+    fewer.add(std::ranges::upper_bound(points_, 0.0, {}, &Point::y)[-1].x, 0);
     fewer.add(points_.back().x, total());
     const auto error = [&](const Point& point) { return std::abs(point.y - fewer.at(point.x)); };
     while (fewer.points_.size() <= most) {

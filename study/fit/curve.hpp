@@ -19,7 +19,8 @@ public:
     [[nodiscard]] double total() const { return points_.back().y; }
     [[nodiscard]] const std::vector<Point>& points() const { return points_; }
 
-    /// The fewest pieces, and `most` at most, that stay within `tolerance` of this curve.
+    /// The fewest pieces, and `most` at most, that stay within `tolerance` of this curve. It begins to rise when this
+    /// does.
     [[nodiscard]] Curve simplified(double tolerance, std::size_t most) const;
 
 private:

@@ -73,6 +73,7 @@ std::string size_text(double bytes) {
 }
 
 std::string time_text(double time) {
+    if (time > 0 && time < 1e-3) return fmt::format("\"{}us\"", digits(time * 1e6, 3));
     return time > 0 && time < 0.1 ? fmt::format("\"{}ms\"", digits(time * 1000, 3))
                                   : fmt::format("\"{}s\"", digits(time, 4));
 }

@@ -159,7 +159,7 @@ void Equations::add_preferences() {
             const double from = allocation_.at(knots_[period]);
             const double length = allocation_.at(knots_[period + 1]) - from;
             const bool starting = history_.jvm.from_start && from < allocation_.total() / 10;
-            system_.add(factors, 0, (starting ? 0.01 : 0.06) / (copied_ + promoted_share * length + unseen));
+            system_.add(factors, 0, (starting ? 0.01 : 0.12) / (copied_ + promoted_share * length + unseen));
         } else {
             system_.add(factors, 0, 0.001 / live);
         }
@@ -180,6 +180,17 @@ HeapFit Equations::solve() const {
     return fit;
 }
 
+/// What old collections leave rises over the later part of the log.
+bool shows_leak(const History& history) {
+    std::vector<Point> later;
+    for (const Floor& floor : history.floors.samples()) {
+        if (floor.allocated > history.totals.allocated / 3) later.push_back({floor.allocated, floor.used});
+    }
+    if (later.size() < 2) return false;
+    const Trend trend(later);
+    return trend.explained > 0.5 && trend.slope * (later.back().x - later.front().x) > trend.mean.y / 20;
+}
+
 }  // namespace
 
 HeapFit fit_heap(const History& history, const Curve& allocation, const HeapCorrections& corrections) {
@@ -191,7 +202,9 @@ HeapFit fit_heap(const History& history, const Curve& allocation, const HeapCorr
     if (guesses) equations.guess_live_set();
     equations.add_preferences();
     HeapFit fit = equations.solve();
-    fit.guesses_old_lifetimes = guesses;
+    fit.leaks = shows_leak(history);
+    fit.guesses_old_lifetimes =
+        guesses || (!fit.leaks && fit.growth.total() > 1.2 * fit.growth.at(history.totals.time / 2));
     return fit;
 }
 

@@ -19,7 +19,9 @@ struct HeapFit {
     Curve growth;
     /// Live when the log begins.
     double baseline = 0;
-    /// No collection of the old generation shows how long promoted objects live.
+    /// Collections of the old generation show that the growth has not ended.
+    bool leaks = false;
+    /// Too few of them show how long promoted objects live.
     bool guesses_old_lifetimes = false;
 };
 

@@ -120,6 +120,7 @@ void Historian::measure_scavenge(const Record& record) {
         totals.humongous += record.humongous.told() ? real(record.humongous.before - record.humongous.after)
                             : record.eden.told()    ? std::max(-in_pause, 0.0)
                                                     : 0;
+        survivors -= real(record.survivor_waste);
     } else if (recent_.old_was_swept) {
         return;
     }
@@ -184,8 +185,9 @@ void Historian::sample_classes(const Record& record) {
     }
     now_.permgen_capacity.add(record.metaspace.capacity);
     sample = {now_.totals.time, real(record.metaspace.before), sample.freed,
-              real(std::max<Bytes>(record.metaspace_committed.before, 0)),
-              real(std::max<Bytes>(record.class_space.before, 0))};
+
+              real(std::max<Bytes>(record.class_space.before, 0)),
+              real(std::max<Bytes>(record.metaspace_committed.before, 0))};
     now_.classes.add(sample);
     sample.used = real(record.metaspace.after);
     sample.freed += real(std::max<Bytes>(record.metaspace.before - record.metaspace.after, 0));

@@ -5,6 +5,7 @@
 
 #include "study/gclog/record.hpp"
 #include "study/thinned.hpp"
+#include "study/trend.hpp"
 
 namespace jvmsim::fit {
 
@@ -62,8 +63,8 @@ struct ClassSample {
     /// Freed so far.
     double freed = 0;
     /// Zero where the log does not tell.
-    double committed = 0;
     double class_space = 0;
+    double committed = 0;
 };
 
 /// Events of one kind.
@@ -71,8 +72,10 @@ struct Occasions {
     double count = 0;
     double first = 0;
     double last = 0;
+    Thinned<Point, 64> counts{};
 
     void add(double time) {
+        counts.add({time, count});
         if (count++ == 0) first = time;
         last = time;
     }

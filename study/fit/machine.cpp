@@ -101,9 +101,22 @@ void add_header(const History& history, Machine& machine, CommandLine& line) {
             machine.left_out.push_back(flag.text);
         }
     }
+    const auto young = std::ranges::find(flags, "NewSize", flag_name);
+    if (young != flags.end()) {
+        const std::string size = young->substr(young->find('=') + 1);
+        if (std::ranges::count(flags, "-XX:MaxNewSize=" + size) > 0) {
+            *young = "-Xmn" + size;
+            std::erase(flags, "-XX:MaxNewSize=" + size);
+        }
+    }
     // The defaults of the others follow from the heap's limit.
     std::ranges::stable_partition(flags, [](const std::string& flag) { return flag.starts_with("-Xmx"); });
-    for (const std::string& flag : flags) line.offer(flag, flag.starts_with("-Xmx"));
+    for (const std::string& flag : flags) {
+        // A fixed heap stays fixed under another -Xmx only if its first size is given. CMS implies ParNew.
+        const bool fixes_heap = flag.starts_with("-Xms") && std::ranges::count(flags, "-Xmx" + flag.substr(4)) > 0;
+        if (flag != "-XX:+UseParNewGC" || line.jvm().collector != CollectorKind::cms)
+            line.offer(flag, flag.starts_with("-Xmx") || fixes_heap);
+    }
 }
 
 /// Logs leave one survivor space out of the capacities.
@@ -127,7 +140,7 @@ void add_heap(const History& history, double survivor_share, CommandLine& line) 
     Bytes initial = jvm.initial_heap > 0 ? jvm.initial_heap : with_survivor(&Extent::first);
     if (initial > scaled(most, 0.94)) initial = most;
     const bool shrinks = jvm.least_heap > 0 ? jvm.least_heap < initial : heap.least < scaled(heap.first, 0.8);
-    line.offer_size("InitialHeapSize", shrinks ? "-XX:InitialHeapSize=" : "-Xms", initial);
+    line.offer_size("InitialHeapSize", shrinks ? "-XX:InitialHeapSize=" : "-Xms", initial, initial == most);
 }
 
 void add_generations(const History& history, CommandLine& line) {

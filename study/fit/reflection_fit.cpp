@@ -75,22 +75,24 @@ Storm::Storm(const Evidence& evidence, const Draft& start)
       saturated_(pool_ != nullptr && threads(Doing::idle) <= size_ / 20) {
     if (!logs_) rate_.reset();
     if (logs_ && layers_ < 1 && reflective_frames() > 0) layers_ = 1;
-    // The profile's costs are for short stacks: some eight frames, and five more for each reflective call.
+    // The profile's costs are for short stacks in a JVM that is warming up. In a warm one, logging to a file took about
+    // this long for each frame.
+    constexpr double per_frame = 1.2e-6;
     const Costs costs(profile_for(start.jvm.jdk), {});
     const double usual =
         (costs["log_event"] + costs["log_extended"] + layers_ * costs["log_extended_per_frame"]) * 1e-9;
-    logging_factor_ = std::max(traces_.frames / std::max(traces_.count, 1.0) / (8 + 5 * layers_), 1.0);
+    logging_factor_ = per_frame * std::max(traces_.frames / std::max(traces_.count, 1.0), 5.0) / usual;
     if (pool_ == nullptr) return;
     const double running = threads(Doing::searching) + threads(Doing::logging) + threads(Doing::computing);
     const double on_cpu = std::min(start.jvm.cpus / std::max(running, 1.0), 1.0);
     const double dumps = real(evidence.dumps.dumps);
-    // In a storm few samples show anything but the lock, so the profile counts as two of them.
-    constexpr double profile_samples = 2;
+    // In a storm few samples show anything but the lock, so that figure counts as two of them.
+    constexpr double prior_samples = 2;
     const double logging_samples = threads(Doing::logging) * dumps;
     const double rate = rate_.value_or((logging_samples + 0.5) / dumps * on_cpu / (usual * logging_factor_));
     if (rate_) {
         logging_factor_ =
-            (profile_samples + logging_samples) / (profile_samples / logging_factor_ + usual * dumps * rate / on_cpu);
+            (prior_samples + logging_samples) / (prior_samples / logging_factor_ + usual * dumps * rate / on_cpu);
     }
     compute_ = threads(Doing::computing) * on_cpu / rate;
     sleep_ = threads(Doing::waiting) / rate;

@@ -7,23 +7,24 @@ namespace {
 void make_up_times(History& history) {
     constexpr double stretch = 20;
     history.totals.time *= stretch;
-    const auto retime = [](auto& thinned) {
+    const auto retime = [](auto& thinned, auto time) {
         auto samples = thinned.samples();
         thinned = {};
         for (auto& sample : samples) {
-            sample.time *= stretch;
+            sample.*time *= stretch;
             thinned.add(sample);
         }
     };
-    retime(history.earlier);
-    retime(history.floors);
-    retime(history.classes);
-    retime(history.class_floors);
+    retime(history.earlier, &Totals::time);
+    retime(history.floors, &Floor::time);
+    retime(history.classes, &ClassSample::time);
+    retime(history.class_floors, &ClassSample::time);
     history.last_classes.time *= stretch;
     for (double& time : history.first_thresholds) time *= stretch;
     for (Occasions* occasions : {&history.requests, &history.code_collections, &history.thresholds}) {
         occasions->first *= stretch;
         occasions->last *= stretch;
+        retime(occasions->counts, &Point::x);
     }
 }
 

@@ -11,17 +11,16 @@
 namespace jvmsim::fit {
 namespace {
 
-/// No log tells the size of objects. This is usual for those that survive, and the cost factors make up for it.
-constexpr double object_size = 48;
-/// With the reference that holds it.
-constexpr double held_object_size = 52;
 constexpr double usual_class_size = 5600;
+/// No log tells the size of objects. They get the default, which the cost profile was measured with, and the cost
+/// factors make up for it. A step that would keep less than this runs less often.
+constexpr double least_kept = 2048;
 
 std::string kept_step(double bytes, const std::string& keep) {
-    constexpr double least = 40 * held_object_size;
-    const double every = std::ceil(least / bytes);
-    return fmt::format(R"({{ "allocate": {}, "object_size": {}, "keep": {}{} }})",
-                       size_text(bytes * every * object_size / held_object_size), object_size, keep,
+    // What holds the objects is part of what the log shows.
+    constexpr double net_share = 0.975;
+    const double every = std::ceil(least_kept / bytes);
+    return fmt::format(R"({{ "allocate": {}, "keep": {}{} }})", size_text(bytes * every * net_share), keep,
                        every > 1 ? fmt::format(R"(, "every": {:.0f})", every) : "");
 }
 
@@ -29,18 +28,26 @@ double power_of_two_below(double value, Bytes least, Bytes most) {
     return real(static_cast<Bytes>(std::bit_floor(static_cast<std::uint64_t>(std::clamp(whole(value), least, most)))));
 }
 
-/// A curve that has ended is level up to the end of the run.
-Curve until(Curve curve, double end) {
-    curve.add(end, curve.total());
-    return curve;
+/// In a few pieces. Unless it goes on, its last rate is 0.
+Curve in_short(const Curve& curve, bool goes_on) {
+    Curve rising;
+    for (const Point& point : curve.points()) {
+        if (rising.total() < curve.total()) rising.add(point.x, point.y);
+    }
+    rising = rising.simplified(curve.total() / 40, 5);
+    if (!goes_on) rising.add(rising.points().back().x * 2 + 1, rising.total());
+    return rising;
 }
 
+/// An iteration for each occasion, evenly within a few periods. They come a little early, so that the last is in time.
 Draft::Activity repeated(std::string name, std::string comment, const Occasions& when, std::string step) {
-    const double rate = when.last > when.first ? (when.count - 1) / (when.last - when.first) : 1000;
+    constexpr double early = 0.995;
+    Curve done;
+    for (const Point& point : when.counts.samples()) done.add(point.x * early, point.y);
+    done.add(when.last * early + 0.01, when.count - 0.99);
     return {std::move(name),
             std::move(comment),
-            {fmt::format(R"("start": {}, "count": {:.0f}, "rate": {})", time_text(when.first * 0.995), when.count,
-                         rate_text(rate * 1.005))},
+            {fmt::format(R"("count": {:.0f})", when.count), rate_setting(done.simplified(0.4 + when.count / 20, 4), 1)},
             {std::move(step)}};
 }
 
@@ -53,20 +60,20 @@ Workload::Workload(const History& history, Draft start, bool knows_flags, double
       jvm_(launch(start_.jvm)),
       allocation_(allocation_of(history)),
       classes_(fit_classes(history, jvm_)) {
-    Curve lasting;
-    for (const Point& point : classes_.lasting.points()) lasting.add(point.x, point.y - other_metadata);
-    if (classes_.baseline && !history.jvm.from_start) {
-        classes_.baseline = std::max(*classes_.baseline - other_metadata, *classes_.baseline / 4);
-    } else {
-        classes_.lasting = lasting;
+    for (ClassFit& classes : classes_) {
+        Curve lasting;
+        for (const Point& point : classes.lasting.points()) lasting.add(point.x, point.y - other_metadata);
+        if (history.jvm.from_start) {
+            classes.lasting = lasting;
+        } else if (classes.baseline) {
+            classes.baseline = std::max(*classes.baseline - other_metadata, *classes.baseline / 4);
+        }
     }
     start_.continue_on_oom = history.jvm.error.has_value();
     for (const auto& [name, unknown] : {std::pair{"time", !history.jvm.timed},
                                         {"survivors", !history.shows_survivors},
                                         {"ages", history.shows_survivors && history.age_tables[1] == 0},
-                                        {"full_pauses", history.totals.fulls == 0},
-                                        {"metaspace", classes_.guesses_size},
-                                        {"unloading", classes_.guesses_unloading}}) {
+                                        {"full_pauses", history.totals.fulls == 0}}) {
         if (unknown) start_.unknown.emplace_back(name);
     }
 }
@@ -86,7 +93,7 @@ void Workload::add_heap(const Knobs& knobs, Draft& draft) const {
         rest.add(point.x, (point.y - growth.at(point.x)) * knobs.allocation);
     const std::size_t pieces =
         std::clamp<std::size_t>(static_cast<std::size_t>(history_.totals.collections() / 4), 2, 15);
-    rest = until(rest, draft.duration).simplified(std::max(rest.total() / 100, mean_eden() / 2), pieces);
+    rest = rest.simplified(std::max(rest.total() / 100, mean_eden() / 2), pieces);
 
     const double unit = power_of_two_below(mean_eden() / 64, 16 * kib, mib);
     double all_shares = 0;
@@ -97,7 +104,7 @@ void Workload::add_heap(const Knobs& knobs, Draft& draft) const {
     double garbage = unit;
     for (const HeapFit::Pool& pool : heap.pools) {
         const double bytes = pool.share * per_share;
-        const double passes = pool.lifetime * pool.share / bytes / std::ceil(40 * held_object_size / bytes);
+        const double passes = pool.lifetime * pool.share / bytes / std::ceil(least_kept / bytes);
         steps.push_back(kept_step(bytes, fmt::format("{:.0f}", std::max(passes, 1.0))));
         garbage -= bytes;
     }
@@ -123,37 +130,40 @@ void Workload::add_heap(const Knobs& knobs, Draft& draft) const {
           rate_setting(rest, unit)},
          std::move(steps)});
 
-    if (growth.total() < std::max(real(history_.last_used) / 100, real(128 * kib))) return;
+    if (growth.total() < std::max(real(history_.last_used) / 25, real(256 * kib))) return;
     const double block = power_of_two_below(std::min(growth.total() / 256, unit), 4 * kib, mib);
-    draft.activities.push_back(
-        {"lasting_data",
-         "Data that is never let go: start-up's, and caches that fill. A last rate above 0 is a leak, or a cache "
-         "that is not full yet.",
-         {rate_setting(growth.simplified(growth.total() / 50, 6), block)},
-         {kept_step(block, "\"forever\"")}});
+    draft.activities.push_back({"lasting_data",
+                                fmt::format("Data that is never let go: start-up's, and caches that fill. {}",
+                                            heap.leaks ? "The last rate is a leak, or a cache that is not full yet."
+                                                       : "No old collection shows that it goes on."),
+                                {rate_setting(in_short(growth, heap.leaks), block)},
+                                {kept_step(block, "\"forever\"")}});
 }
 
 void Workload::add_classes(const Knobs& knobs, Draft& draft) const {
-    if (classes_.baseline) draft.baseline.push_back("\"metaspace_used\": " + size_text(*classes_.baseline));
-    const double generated = std::max(classes_.class_size * knobs.class_size, 600.0);
-    const auto add = [&](std::string name, std::string comment, const Curve& bytes, double factor, bool usual,
+    const ClassFit& classes = classes_[knobs.class_fit];
+    if (classes.guesses_size) draft.unknown.emplace_back("metaspace");
+    if (classes.guesses_unloading) draft.unknown.emplace_back("unloading");
+    if (classes.baseline) draft.baseline.push_back("\"metaspace_used\": " + size_text(*classes.baseline));
+    const double generated = std::max(classes.class_size * knobs.class_size, 600.0);
+    const auto add = [&](std::string name, std::string comment, const Curve& bytes, bool goes_on, double factor,
                          std::string_view how) {
-        const double size = usual ? usual_class_size : generated;
+        const double size = how.empty() ? usual_class_size : generated;
         if (bytes.total() < 10 * size) return;
-        const std::string shape = usual ? "ordinary" : "generated";
+        const std::string shape = how.empty() ? "ordinary" : "generated";
         const std::string member = fmt::format(R"("{}": {{ "size": {} }})", shape, size_text(size));
         if (std::ranges::count(draft.classes, member) == 0) draft.classes.push_back(member);
-        draft.activities.push_back(
-            {std::move(name),
-             std::move(comment),
-             {rate_setting(until(bytes, draft.duration).simplified(bytes.total() / 40, 6), size / factor)},
-             {fmt::format(R"({{ "define": "{}"{} }})", shape, how)}});
+        draft.activities.push_back({std::move(name),
+                                    std::move(comment),
+                                    {rate_setting(in_short(bytes, goes_on), size / factor)},
+                                    {fmt::format(R"({{ "define": "{}"{} }})", shape, how)}});
     };
-    add("class_loading", "Classes that stay loaded. A last rate above 0 is a leak, or a start-up that is not over.",
-        classes_.lasting, knobs.lasting_classes, !knobs.own_loaders,
+    add("class_loading",
+        classes.leaks ? "Classes that stay loaded. The last rate is a leak." : "Classes that stay loaded.",
+        classes.lasting, classes.leaks, knobs.lasting_classes,
         knobs.own_loaders ? R"(, "loader": "new", "keep": "forever")" : "");
     add("class_churn", "Classes that are made and thrown away, each with its loader: scripts, proxies, marshallers.",
-        classes_.passing, knobs.passing_classes, false, R"(, "loader": "new")");
+        classes.passing, true, knobs.passing_classes, R"(, "loader": "new")");
 }
 
 void Workload::add_occasions(const Knobs& knobs, Draft& draft) const {
@@ -164,10 +174,9 @@ void Workload::add_occasions(const Knobs& knobs, Draft& draft) const {
     const Occasions& code = history_.code_collections;
     if (code.count == 0) return;
     // The code cache asks for a collection whenever it has grown by 15% of its reserve.
-    const double each = jvm_.flags["ReservedCodeCacheSize"] * 0.15 * knobs.compiled_code / 8;
+    const double each = jvm_.flags["ReservedCodeCacheSize"] * 0.16 * knobs.compiled_code;
     draft.activities.push_back(repeated("compilation", "The JIT compiler's output, as far as it causes collections.",
-                                        {8 * code.count, code.first / 8, code.last},
-                                        fmt::format(R"({{ "compile": {}, "keep": 1 }})", size_text(each))));
+                                        code, fmt::format(R"({{ "compile": {}, "keep": 0 }})", size_text(each))));
 }
 
 void Workload::size_young(double factor, Draft& draft) const {
@@ -192,7 +201,7 @@ Draft Workload::draft(const Knobs& knobs) const {
                                        {"young_copy", knobs.young_copy_cost},
                                        {"full", knobs.full_cost},
                                        {"marking_pause", knobs.marking_cost},
-                                       {"concurrent", knobs.concurrent_cost}}) {
+                                       {"concurrent", knobs.concurrent_cost * std::sqrt(knobs.young_copy_cost)}}) {
         if (factor != 1)
             draft.costs.push_back(fmt::format("\"{}_factor\": {}", name, number_text(std::min(factor, 1e4))));
     }

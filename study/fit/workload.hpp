@@ -19,6 +19,8 @@ struct Knobs {
     double compiled_code = 1;
     /// Of the mean size in the log. Zero leaves the young generation's size to the JVM.
     double young_size = 0;
+    /// Which of `fit_classes`' answers holds.
+    std::size_t class_fit = 0;
     /// Classes that stay loaded have a loader each, which costs more committed memory.
     bool own_loaders = false;
 
@@ -39,7 +41,7 @@ public:
     [[nodiscard]] Draft draft(const Knobs& knobs) const;
 
     [[nodiscard]] const History& history() const { return history_; }
-    [[nodiscard]] const ClassFit& classes() const { return classes_; }
+    [[nodiscard]] const std::vector<ClassFit>& class_fits() const { return classes_; }
     /// Nothing tells the flags, and the collector has a young generation.
     [[nodiscard]] bool may_size_young() const { return !knows_flags_ && history_.totals.scavenges > 0; }
 
@@ -55,7 +57,7 @@ private:
     bool knows_flags_;
     Launch jvm_;
     Curve allocation_;
-    ClassFit classes_;
+    std::vector<ClassFit> classes_;
 };
 
 }  // namespace jvmsim::fit

@@ -47,7 +47,8 @@ public:
     /// False at the end. The line lasts until the next call.
     bool next(std::string_view& line) {
         std::size_t end = rest_.find('\n');
-        if (end == std::string_view::npos && (end = refill()) == std::string_view::npos) return false;
+        if (end == std::string_view::npos) end = refill();
+        if (end == std::string_view::npos) return false;
         line = rest_.substr(0, end);
         rest_.remove_prefix(end + 1);
         if (line.ends_with('\r')) line.remove_suffix(1);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 namespace jvmsim::gclog {
@@ -36,6 +37,16 @@ void regions_to_bytes(Record& record, JvmFacts& jvm) {
             if (*size != untold) *size = jvm.region == untold ? untold : *size * std::min(jvm.region, gib);
         }
     }
+}
+
+/// ParNew's workers take large buffers. In logs with a table of ages, a quarter of a survivor space's use is waste.
+Bytes survivor_waste_of(const Record& record, const JvmFacts& jvm) {
+    const Bytes used = or_zero(record.young.after);
+    if (jvm.collector == CollectorKind::g1) return std::min(used / 3, std::max(jvm.region, mib));
+    if (jvm.collector != CollectorKind::cms && !jvm.par_new) return 0;
+    if (record.ages[0] > 0) return or_zero(used - std::reduce(record.ages.begin(), record.ages.end()));
+    // When the space overflows, the buffers are full.
+    return record.heap.after - record.heap.before + record.young.before - used > used ? 0 : used / 4;
 }
 
 }  // namespace
@@ -173,7 +184,9 @@ void Narrator::tell(Record& record, Stamp start) {
         emit(when, CycleEnded{.cause = record.cause, .heap = heap_});
     }
     now_ = when.to;
-    if (sink_ != nullptr) sink_->on(record, allocated_);
+    if (sink_ == nullptr) return;
+    record.survivor_waste = survivor_waste_of(record, jvm_);
+    sink_->on(record, allocated_);
 }
 
 void Narrator::out_of_memory(Outcome error) {

@@ -69,6 +69,9 @@ struct Record {
     std::array<Bytes, 16> ages{};
     Count tenuring_threshold = untold;
 
+    /// Of `young.after`, the estimate of what is unused ends of the workers' copy buffers and of regions.
+    Bytes survivor_waste = 0;
+
     [[nodiscard]] bool is_pause() const { return kind <= Kind::phase; }
     [[nodiscard]] bool is_scavenge() const { return kind == Kind::young || kind == Kind::mixed; }
 };

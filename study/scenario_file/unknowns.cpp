@@ -33,7 +33,7 @@ constexpr auto table = std::to_array<Unknown>({
      "\"compute\" and \"sleep\" steps from your own measurements", "", "iterations latency_mean_s latency_p99_s cpu_s"},
     {"heap", "anything about the heap", "a GC log", heap_flags,
      "young_gcs full_gcs concurrent_cycles pause_total_s pause_max_s gc_overhead", true},
-    {"old_lifetimes", "how long promoted objects live, since the old generation is never collected",
+    {"old_lifetimes", "how long promoted objects live, since the old generation is collected too seldom",
      "a longer log, or one with a jcmd PID GC.run in it", "HeapSize NewSize Xmn NewRatio RAM Occupancy Use"},
     {"survivors", "how much survives a young collection",
      "-Xlog:gc* or -XX:+PrintGCDetails, under a generational collector",

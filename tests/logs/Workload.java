@@ -1,6 +1,10 @@
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** The program behind the recorded logs. Usage: Workload KIND ROUNDS. A round allocates about 1 MB. */
@@ -31,7 +35,7 @@ public final class Workload {
             for (int i = 0; i < 4096; i++) {
                 byte[] block = new byte[240];
                 sink = block;
-                if (i % (kind.equals("promotion") ? 3 : 40) == 0) cache[next++ % cache.length] = block;
+                if (i % (kind.equals("promotion") || kind.equals("leak") ? 3 : 40) == 0) cache[next++ % cache.length] = block;
                 if (kind.equals("leak") && i % 30 == 0) leaked.add(block);
             }
             if (kind.startsWith("class")) {
@@ -43,7 +47,15 @@ public final class Workload {
             if (kind.equals("humongous")) sink = new byte[3 << 20];
             if (kind.equals("explicit") && round % 100 == 99) System.gc();
             if (kind.equals("chatty") && round % 25 == 0) System.out.println("[main] INFO round " + round + " done");
+            if (kind.equals("reflective") && round == 0) {
+                for (Method method : Math.class.getMethods()) {
+                    if (Arrays.equals(method.getParameterTypes(), new Class<?>[] {double.class})) method.invoke(null, 1.0);
+                }
+            }
             Thread.sleep(1);
+        }
+        for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
+            System.out.println("bean " + bean.getName() + " " + bean.getCollectionCount());
         }
     }
 
