@@ -6,9 +6,10 @@
 namespace jvmsim::fit {
 namespace {
 
-constexpr double most_collections = 10'000;
-/// Over all runs.
-constexpr double budget = 200'000;
+constexpr double most_collections = 5000;
+/// The searches stop after so many runs, or so many simulated collections in all.
+constexpr int most_runs = 250;
+constexpr double budget = 150'000;
 
 double squared(double value) { return value * value; }
 double per(double sum, double count) { return count > 0 ? sum / count : 0; }
@@ -30,8 +31,8 @@ public:
         : workload_(workload),
           history_(workload.history()),
           log_(first_part(history_, most_collections)),
-          most_runs_(static_cast<int>(std::clamp(budget / (log_.collections() + 1), 20.0, 400.0))),
-          best_(run({})) {}
+
+          best_(run({.own_loaders = workload.class_fits().front().own_loaders})) {}
 
     Calibration calibrate() {
         choose_classes();
@@ -58,6 +59,7 @@ private:
     Candidate run(const Knobs& knobs) {
         ++runs_;
         const Trial trial = try_out(workload_.draft(knobs), log_.time, history_.shows_survivors);
+        spent_ += trial.totals.collections();
         return {knobs, trial.totals, trial.metrics.outcome == Outcome::completed,
                 trial.metrics["metaspace_peak_used"].value_or(0),
                 trial.metrics["metaspace_peak_committed"].value_or(0)};
@@ -81,7 +83,7 @@ private:
     const Workload& workload_;
     const History& history_;
     Totals log_;
-    int most_runs_;
+    double spent_ = 0;
     int runs_ = 0;
     Candidate best_;
     Knobs estimates_;
@@ -97,12 +99,12 @@ void Calibrator::choose_classes() {
 /// The high-water mark follows committed bytes. What a loader commits jumps with each further chunk that its class
 /// needs, so sizes are tried one by one.
 void Calibrator::choose_class_size() {
-    if (classes().passing.total() == 0 || classes().committed_per_used == 0 || most_runs_ < 40) return;
+    if (classes().committed_per_used == 0 || (classes().passing.total() == 0 && !best_.knobs.own_loaders)) return;
     const auto misfit = [&](const Candidate& each) {
         return error(per(each.metaspace_committed, each.metaspace_peak), classes().committed_per_used, 0.03, 0) +
                squared(std::log(each.knobs.class_size) / 0.5);
     };
-    for (int step = -5; step <= 9 && misfit(best_) > 1; ++step) {
+    for (int step = -5; step <= 9 && misfit(best_) > 1 && spent_ < budget / 4; ++step) {
         Knobs knobs = best_.knobs;
         knobs.class_size = std::exp(step / 8.0);
         if (const Candidate other = run(knobs); misfit(other) < misfit(best_)) best_ = other;
@@ -242,7 +244,7 @@ double Calibrator::loss(const Candidate& candidate) const {
 }
 
 bool Calibrator::improves(const Knobs& knobs) {
-    if (runs_ >= most_runs_) return false;
+    if (runs_ >= most_runs || spent_ > budget) return false;
     const Candidate candidate = run(knobs);
     if (loss(candidate) >= loss(best_)) return false;
     best_ = candidate;
@@ -257,7 +259,8 @@ void Calibrator::match_counts() {
     other.own_loaders = true;
     const bool only_loads = classes().passing.total() == 0;
     if (only_loads && best_.totals.for_metadata < log_.for_metadata && !best_.knobs.own_loaders) improves(other);
-    if (workload_.may_size_young() && best_.knobs.young_size == 0) {
+    const bool young_is_off = error(best_.totals.scavenges, log_.scavenges, 0.05, 1.5) > 1;
+    if (young_is_off && workload_.may_size_young() && best_.knobs.young_size == 0) {
         other = best_.knobs;
         other.young_size = 1;
         const Candidate sized = run(other);
@@ -286,7 +289,7 @@ void Calibrator::match_pauses() {
     };
     const auto factor = [&] { return per(log_.pause_time(), best_.totals.pause_time()); };
     const auto try_costs = [&](const Knobs& knobs) {
-        if (std::abs(factor() - 1) < 0.04 || factor() == 0) return;
+        if (std::abs(factor() - 1) < 0.04 || factor() == 0 || spent_ > 1.5 * budget) return;
         const Candidate candidate = run(knobs);
         if (with_pauses(candidate) < with_pauses(best_)) best_ = candidate;
     };

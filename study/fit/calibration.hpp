@@ -14,7 +14,7 @@ struct Calibration {
 
 /// Simulates the workload again and again, and turns its knobs until the run measures as the log does: first its
 /// sizes, then its counts, then its pauses. The number of runs falls with the length of the log, of which it takes
-/// only the first 10,000 collections.
+/// only the first 5,000 collections.
 Calibration calibrate(const Workload& workload);
 
 /// The totals of the longest start of a log with no more than so many collections.

@@ -104,7 +104,12 @@ public:
     void by_floors(ClassFit& fit) const {
         fit.leaks = leaks();
         fit.committed_per_used = peak_.committed / std::max(peak_.used, 1.0);
-        if (!frees()) return void(fit.lasting = loaded_);
+        if (!frees()) {
+            fit.lasting = loaded_;
+            fit.own_loaders = fit.committed_per_used > 1.3 && peak_.committed > peak_.used + real(4 * mib);
+            if (fit.own_loaders) fit.class_size = class_size_for(peak_, baseline_, 0);
+            return;
+        }
         // A few more classes after start-up would be loaded into a Metaspace that the churn has fragmented.
         const double level = middle().used < floors_.front().used * 1.05 ? floors_.front().used : middle().used;
         Curve lasting = start_up(floors_.front().used);
@@ -134,7 +139,7 @@ public:
         const double most = frees() ? floors_.front().used : peak_.used;
         const double lasting = std::min(std::max(peak_.used - generated, first.used), most);
         fit.class_size = class_size_for(peak_, lasting, share);
-        fit.leaks = false;
+        fit.leaks = fit.own_loaders = false;
         fit.guesses_unloading = true;
         take_rest(start_up(lasting), fit);
         return true;

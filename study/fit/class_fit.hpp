@@ -19,6 +19,8 @@ struct ClassFit {
     double peak = 0;
     /// Then. Zero if the log does not tell.
     double committed_per_used = 0;
+    /// So much is committed that the classes that stay must have a loader each.
+    bool own_loaders = false;
     /// What collections leave keeps rising, so `lasting` goes on after the log's end.
     bool leaks = false;
     /// The log has no size of class metadata, or none after a collection that could unload.

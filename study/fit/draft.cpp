@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::size_t width = 116;
 
-std::string in_quotes(const std::string& text) {
+std::string in_quotes(std::string text) {
+    // That would name a parameter.
+    for (std::size_t at = text.find("${"); at != std::string::npos; at = text.find("${", at)) text.insert(at + 1, " ");
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 

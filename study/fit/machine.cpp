@@ -50,11 +50,14 @@ Bytes round_size_from(Bytes size) {
     return size <= power / 4 * 3 ? power / 4 * 3 : power;
 }
 
+/// The earliest that writes such a log and has its collector; of the two with the classic format, the later.
 JdkVersion likely_jdk(const gclog::JvmFacts& jvm) {
     if (jvm.jdk) return *jvm.jdk;
-    if (!jvm.unified) return {.feature = jvm.latest_jdk < 8 ? 7 : 8};
+    const std::string collector = fmt::format("-XX:+{}", names_of(jvm.collector.value_or(CollectorKind::serial)).flag);
+    const int earliest = std::max(jvm.earliest_jdk, std::min(jvm.latest_jdk, jvm.unified ? 9 : 8));
     for (const JdkProfile& profile : jdk_profiles()) {
-        if (profile.unified_logging && profile.since.feature >= jvm.earliest_jdk) return {profile.since.feature};
+        const JvmSpec spec{.jdk = {profile.since.feature}, .flags = {{"-XX:+UnlockExperimentalVMOptions", collector}}};
+        if (spec.jdk.feature >= earliest && !launch(spec).refusal) return spec.jdk;
     }
     return {jdk_profiles().back().since.feature};
 }
@@ -235,8 +238,9 @@ Machine infer_machine(const History& history, const Changes& given) {
         if (line.jvm().collector != jvm.collector) line.offer("-XX:+UnlockExperimentalVMOptions");
         line.offer(flag, true);
         if (line.jvm().collector != jvm.collector) {
-            throw BadInput(fmt::format("the log is from {}, which JDK {} would not run with these flags",
-                                       names_of(*jvm.collector).title, to_string(machine.spec.jdk)));
+            throw BadInput(fmt::format(
+                "the log is from {}, which JDK {} would not run with these flags; check them, or give another --jdk",
+                names_of(*jvm.collector).title, to_string(machine.spec.jdk)));
         }
     }
     if (!jvm.flags.empty()) add_header(history, machine, line);
