@@ -78,7 +78,10 @@ Workload::Workload(const History& history, Draft start, bool knows_flags, double
     }
 }
 
-double Workload::mean_eden() const { return allocation_.total() / std::max(history_.totals.collections(), 1.0); }
+double Workload::mean_eden() const {
+    const Totals& totals = history_.totals;
+    return allocation_.total() / std::max(totals.scavenges > 0 ? totals.scavenges : totals.collections(), 1.0);
+}
 
 void Workload::add_heap(const Knobs& knobs, Draft& draft) const {
     const HeapFit heap = fit_heap(history_, allocation_, {knobs.survivors, knobs.promoted, knobs.live});
@@ -95,7 +98,8 @@ void Workload::add_heap(const Knobs& knobs, Draft& draft) const {
         std::clamp<std::size_t>(static_cast<std::size_t>(history_.totals.collections() / 4), 2, 15);
     rest = rest.simplified(std::max(rest.total() / 100, mean_eden() / 2), pieces);
 
-    const double unit = power_of_two_below(mean_eden() / 64, 16 * kib, mib);
+    // Small enough that a pool is several iterations long. A smaller one would only slow the simulation.
+    const double unit = power_of_two_below(mean_eden() / 40, 16 * kib, mib);
     double all_shares = 0;
     for (const HeapFit::Pool& pool : heap.pools) all_shares += pool.share;
     // Pools are shares of all that the log allocates, so they do not change with this activity's part of it.
@@ -131,7 +135,7 @@ void Workload::add_heap(const Knobs& knobs, Draft& draft) const {
          std::move(steps)});
 
     if (growth.total() < std::max(real(history_.last_used) / 25, real(256 * kib))) return;
-    const double block = power_of_two_below(std::min(growth.total() / 256, unit), 4 * kib, mib);
+    const double block = power_of_two_below(std::min(growth.total() / 64, unit), 4 * kib, mib);
     draft.activities.push_back({"lasting_data",
                                 fmt::format("Data that is never let go: start-up's, and caches that fill. {}",
                                             heap.leaks ? "The last rate is a leak, or a cache that is not full yet."
@@ -182,8 +186,8 @@ void Workload::add_occasions(const Knobs& knobs, Draft& draft) const {
 void Workload::size_young(double factor, Draft& draft) const {
     std::vector<std::string>& flags = draft.jvm.flags.front();
     const Bytes heap = jvm_.flags.integer("MaxHeapSize");
-    const double eden = allocation_.total() / history_.totals.scavenges;
-    const Bytes size = std::clamp(whole(eden * factor * 1.15), std::min(mib, heap / 2), scaled(heap, 0.8));
+
+    const Bytes size = std::clamp(whole(mean_eden() * factor * 1.15), std::min(mib, heap / 2), scaled(heap, 0.8));
     const bool heap_too_small = jvm_.flags.integer("InitialHeapSize") < scaled(size, 1.25);
     std::erase_if(flags, [&](const std::string& flag) {
         const std::string name = flag_name(flag);
