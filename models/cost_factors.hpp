@@ -12,6 +12,8 @@ struct CostFactor {
     std::string_view meaning;
     /// An entry belongs to the family if its name holds one of these.
     std::array<std::string_view, 5> parts;
+    /// It scales the family's sizes, and not its times.
+    bool of_bytes = false;
 };
 
 inline constexpr auto cost_factors = std::to_array<CostFactor>({
@@ -26,6 +28,10 @@ inline constexpr auto cost_factors = std::to_array<CostFactor>({
     {"concurrent_factor", "Concurrent phases", {"concurrent_", "_mark_per_object", "_move_per_object", "cms_sweep_"}},
     {"logging_factor", "Logging an exception, without class searches", {"log_event", "log_plain", "log_extended"}},
     {"search_factor", "Failed class searches", {"miss_per_"}},
+    {"logging_garbage_factor",
+     "Garbage from both",
+     {"log_plain_garbage", "log_extended_garbage", "miss_garbage"},
+     true},
 });
 
 }  // namespace jvmsim

@@ -34,7 +34,8 @@ Costs::Costs(const JdkProfile& jdk, const std::map<std::string, double>& overrid
     for (const CostFactor& factor : cost_factors) {
         const auto given = overrides.find(std::string(factor.name));
         for (std::size_t row = 0; given != overrides.end() && row < cost_table.size(); ++row) {
-            if (cost_table[row].unit == CostEntry::Unit::nanos && belongs(cost_table[row].name, factor))
+            if (cost_table[row].unit == (factor.of_bytes ? CostEntry::Unit::bytes : CostEntry::Unit::nanos) &&
+                belongs(cost_table[row].name, factor))
                 values_[row] *= given->second;
         }
     }

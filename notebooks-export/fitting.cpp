@@ -12,8 +12,9 @@ namespace jvmsim {
 std::string text_of_fit(const Fit& fit, const std::string& file) {
     std::string text = "Read\n";
     for (const std::string& line : fit.evidence) text += fmt::format("  {}\n", wrap(line, 4));
-    text += fmt::format("\n{}\n  {}\n", describe_jvm(fit.jvm, launch(fit.jvm)),
-                        wrap(fmt::format("{}", fmt::join(fit.jvm.flags.front(), " ")), 2));
+    text += fmt::format("\n{}\n", describe_jvm(fit.jvm, launch(fit.jvm)));
+    if (!fit.jvm.flags.front().empty())
+        text += fmt::format("  {}\n", wrap(fmt::format("{}", fmt::join(fit.jvm.flags.front(), " ")), 2));
     std::vector<Row> rows{{"", "observed", "scenario", ""}};
     for (const fit::Figure& figure : fit.figures) {
         rows.push_back({std::string(figure.label), format_metric(figure.observed, figure.unit),

@@ -20,7 +20,16 @@ class Fitting(Case):
 
 class Collections(Fitting):
     def test_the_scenario_reproduces_its_log(self):
-        for name in ("7-parallel", "7-cms-permgen", "8-g1-humongous", "8-serial-plain", "8-class-leak", "11-cms", "17-serial-bare", "17-shenandoah"):
+        for name in (
+            "7-parallel",
+            "7-cms-permgen",
+            "8-g1-humongous",
+            "8-serial-plain",
+            "8-class-leak",
+            "11-cms",
+            "17-serial-bare",
+            "17-shenandoah",
+        ):
             with self.subTest(name):
                 self.fit(LOGS / f"{name}.log.gz")
                 log = self.answer("inspect", LOGS / f"{name}.log.gz")["metrics"]
@@ -55,13 +64,21 @@ class Collections(Fitting):
         self.assertNotIn("ages", answer["unknown"])
 
     def test_flags_that_contradict_the_log_are_refused(self):
-        self.assertIn("the log is from G1", self.refusal("fit", LOGS / "11-g1.log.gz", "-o", "x.json", "-XX:+UseSerialGC"))
+        self.assertIn(
+            "the log is from G1", self.refusal("fit", LOGS / "11-g1.log.gz", "-o", "x.json", "-XX:+UseSerialGC")
+        )
 
     def test_a_leak_goes_on_and_a_steady_service_does_not(self):
-        for name, outcome in (("8-serial-leak", "oom_heap"), ("25-serial", "completed"), ("8-class-leak", "oom_metaspace")):
+        for name, outcome in (
+            ("8-serial-leak", "oom_heap"),
+            ("25-serial", "completed"),
+            ("8-class-leak", "oom_metaspace"),
+        ):
             self.fit(LOGS / f"{name}.log.gz")
             longer = f"{10 * self.answer('run', 'fitted.json')['metrics']['elapsed_s']}s"
-            self.assertEqual(self.answer("run", "fitted.json", "--duration", longer)["metrics"]["outcome"], outcome, name)
+            self.assertEqual(
+                self.answer("run", "fitted.json", "--duration", longer)["metrics"]["outcome"], outcome, name
+            )
 
     def test_a_prediction_says_what_it_leans_on(self):
         self.fit(LOGS / "21-parallel.log.gz")
@@ -79,7 +96,9 @@ class Collections(Fitting):
     def test_a_file_is_not_replaced_unasked_nor_left_after_a_failure(self):
         self.write("mine.json", "mine")
         self.assertIn("--force", self.refusal("fit", LOGS / "21-parallel.log.gz", "-o", "mine.json"))
-        self.assertIn("is no GC log", self.refusal("fit", self.write("notes.txt", "hello"), "-o", "mine.json", "--force"))
+        self.assertIn(
+            "is no GC log", self.refusal("fit", self.write("notes.txt", "hello"), "-o", "mine.json", "--force")
+        )
         self.assertEqual((self.folder / "mine.json").read_text(), "mine")
         self.assertEqual(sorted(file.name for file in self.folder.iterdir()), ["mine.json", "notes.txt"])
 
@@ -118,6 +137,19 @@ class OtherEvidence(Fitting):
                 error = gain / (facts["native_rate"] / facts["rate"])
                 self.assertTrue(1 / 1.5 < error < 1.5, f"predicted {gain}")
 
+    def test_files_of_different_jvms_are_refused(self):
+        files = LOGS / "21-parallel.log.gz", LOGS / "storm-8-dumps.txt.gz"
+        self.assertIn("not from one JVM", self.refusal("fit", *files, "-o", "x.json"))
+
+    def test_a_storm_and_a_gc_log_make_one_scenario(self):
+        answer = self.fit(
+            *(LOGS / name for name in ("8-serial-plain.log.gz", "storm-8-dumps.txt.gz", "storm-8-app.log.gz")),
+            "--cpus",
+            2,
+        )
+        for figure in ("young_gcs", "heap_allocated", "exceptions_per_s"):
+            self.assertTrue(answer["figures"][figure]["agrees"], figure)
+
     def test_dumps_give_the_pool_and_a_war_its_jars(self):
         answer = self.fit(LOGS / "storm-8-dumps.txt.gz", self.war(120, "2.17.1", "%xEx"))
         self.assertIn("error_rate", answer["unknown"])
@@ -142,15 +174,21 @@ class OtherEvidence(Fitting):
             column = rows[0].index("YGC")
             self.assertEqual(self.fit(LOGS / f"{jdk}-jstat.txt.gz")["collector"], "serial")
             young = int(rows[-1][column]) - int(rows[1][column])
-            self.assertAlmostEqual(self.answer("run", "fitted.json")["metrics"]["young_gcs"], young, delta=young / 10 + 1)
+            self.assertAlmostEqual(
+                self.answer("run", "fitted.json")["metrics"]["young_gcs"], young, delta=young / 10 + 1
+            )
 
     def test_jcmd_gives_the_flags_the_accessors_and_the_metaspace(self):
         answer = self.fit(LOGS / "8-jcmd.txt.gz")
         self.assertEqual((answer["jdk"], answer["collector"]), ("8", "serial"))
-        self.assertEqual(self.scenario()["methods"]["others"]["count"], text_of("8-jcmd", "txt").count("DelegatingClassLoader"))
+        self.assertEqual(
+            self.scenario()["methods"]["others"]["count"], text_of("8-jcmd", "txt").count("DelegatingClassLoader")
+        )
         self.assertIn("metaspace", self.fit(LOGS / "17-serial-bare.log.gz")["unknown"])
         for jdk in (11, 17):
-            self.assertNotIn("metaspace", self.fit(LOGS / "17-serial-bare.log.gz", LOGS / f"{jdk}-jcmd.txt.gz")["unknown"])
+            self.assertNotIn(
+                "metaspace", self.fit(LOGS / "17-serial-bare.log.gz", LOGS / f"{jdk}-jcmd.txt.gz")["unknown"]
+            )
 
 
 if __name__ == "__main__":

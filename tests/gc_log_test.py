@@ -46,7 +46,9 @@ class Reading(Case):
 
     def test_the_applications_lines_are_counted_and_shown(self):
         answer = self.inspect(LOGS / "8-parallel-stdout.log.gz")
-        self.assertEqual(answer["lines_not_understood"], len(re.findall(r"^(\[main|bean)", text_of("8-parallel-stdout"), re.M)))
+        self.assertEqual(
+            answer["lines_not_understood"], len(re.findall(r"^(\[main|bean)", text_of("8-parallel-stdout"), re.M))
+        )
         self.assertIn("[main] INFO", answer["examples_not_understood"][0]["text"])
 
     def test_what_a_log_cannot_tell_is_null(self):
@@ -81,7 +83,15 @@ class Reading(Case):
     def test_several_starts_add_up(self):
         for name in ("8-parallel-churn", "8-parallel-stdout", "21-parallel"):
             answer = self.inspect(self.write("gc.log", text_of(name) * 3))
-            self.assertEqual((answer["jvm_starts"], answer["pauses"]), (3, 3 * self.figures(LOGS / f"{name}.log.gz")[0]))
+            self.assertEqual(
+                (answer["jvm_starts"], answer["pauses"]), (3, 3 * self.figures(LOGS / f"{name}.log.gz")[0])
+            )
+
+    def test_a_thread_dump_in_the_log_is_no_exit(self):
+        lines = text_of("7-parallel").splitlines(keepends=True)
+        dump = text_of("storm-8-dumps", "txt").split("Full thread dump")[1]
+        answer = self.inspect(self.write("out", "".join([*lines[:20], "Full thread dump", dump, "\n", *lines[20:]])))
+        self.assertEqual((answer["jvm_starts"], answer["pauses"]), (1, self.figures(LOGS / "7-parallel.log.gz")[0]))
 
     def test_a_log_cut_anywhere_has_the_pauses_up_to_there(self):
         draw = random.Random(1)
@@ -93,7 +103,12 @@ class Reading(Case):
             self.assertLess(counts[0], counts[-1])
 
     def test_a_file_that_is_no_log_is_refused_with_the_cause(self):
-        for text, cause in (("", "empty"), (json.dumps({"a": 1}), "JSON"), ("hello\n", "-Xlog:gc"), ("a\0b", "not text")):
+        for text, cause in (
+            ("", "empty"),
+            (json.dumps({"a": 1}), "JSON"),
+            ("hello\n", "-Xlog:gc"),
+            ("a\0b", "not text"),
+        ):
             self.assertIn(cause, self.refusal("inspect", self.write("file", text)))
         self.assertIn("thread dump", self.refusal("inspect", LOGS / "storm-8-dumps.txt.gz"))
         self.assertIn("No such file", self.refusal("inspect", "missing.log"))

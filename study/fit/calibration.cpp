@@ -35,6 +35,7 @@ public:
           best_(run({.own_loaders = workload.class_fits().front().own_loaders})) {}
 
     Calibration calibrate() {
+        make_room_for_storm();
         choose_classes();
         choose_class_size();
         split_young_cost();
@@ -67,6 +68,7 @@ private:
 
     [[nodiscard]] const ClassFit& classes() const { return workload_.class_fits()[best_.knobs.class_fit]; }
     void choose_classes();
+    void make_room_for_storm();
     void choose_class_size();
     void split_young_cost();
     [[nodiscard]] Knobs with_pause_costs(const Candidate& candidate) const;
@@ -89,10 +91,24 @@ private:
     Knobs estimates_;
 };
 
+/// The log's allocation includes the garbage of logged exceptions, which cannot be more than most of it.
+void Calibrator::make_room_for_storm() {
+    constexpr double most = 0.8;
+    const double share = per(best_.totals.allocated, log_.allocated) - 1;
+    if (!workload_.has_storm() || share <= 0) return;
+    Knobs knobs = best_.knobs;
+    knobs.allocation = 1 - std::min(share, most);
+    knobs.logging_garbage = std::min(most / share, 1.0);
+    best_ = run(knobs);
+}
+
 /// If dead loaders that wait for a cycle are enough to fill Metaspace as the log shows, none has to stay.
 void Calibrator::choose_classes() {
     if (workload_.class_fits().size() < 2) return;
-    const Candidate other = run({.class_fit = 1});
+    Knobs knobs = best_.knobs;
+    knobs.class_fit = 1;
+    knobs.own_loaders = false;
+    const Candidate other = run(knobs);
     if (other.metaspace_peak > 0.7 * classes().peak) best_ = other;
 }
 

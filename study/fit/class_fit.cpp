@@ -101,6 +101,10 @@ public:
                floors_.back().time > history_.totals.time / 3;
     }
 
+    [[nodiscard]] bool floors_hold_generated() const {
+        return middle().class_space > 1.4 * usual_class_space_share * middle().used;
+    }
+
     void by_floors(ClassFit& fit) const {
         fit.leaks = leaks();
         fit.committed_per_used = peak_.committed / std::max(peak_.used, 1.0);
@@ -213,7 +217,11 @@ std::vector<ClassFit> fit_classes(const History& history, const Launch& jvm) {
         if (!history.jvm.from_start || least < bare) fit.baseline = least;
         const Divider divider(history, std::move(samples), fit.baseline.value_or(bare));
         divider.by_floors(fit);
-        if (ClassFit other = fit; divider.by_shares(other)) fits.push_back(std::move(other));
+        if (ClassFit other = fit; divider.by_shares(other)) {
+            // With no sign of a leak, and generated classes in what cycles leave, there is nothing to choose.
+            if (divider.frees() && !fit.leaks && divider.floors_hold_generated()) fits.clear();
+            fits.push_back(std::move(other));
+        }
     }
     return fits;
 }

@@ -62,6 +62,10 @@ void add_to_history(const Evidence& evidence, const Changes& given, Historian& h
         }
         evidence.jstat.tell(historian, jvm);
     }
+    if (history.jvm.jdk && evidence.jcmd.jdk && history.jvm.jdk->feature != evidence.jcmd.jdk->feature) {
+        throw BadInput(fmt::format("the files are not from one JVM: the GC log is from JDK {}, and another from JDK {}",
+                                   history.jvm.jdk->feature, evidence.jcmd.jdk->feature));
+    }
     if (!history.jvm.jdk) history.jvm.jdk = evidence.jcmd.jdk;
     if (history.jvm.flags.empty()) history.jvm.flags = evidence.jcmd.flags;
     complete_times(history);

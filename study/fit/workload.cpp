@@ -205,6 +205,7 @@ Draft Workload::draft(const Knobs& knobs) const {
                                        {"young_copy", knobs.young_copy_cost},
                                        {"full", knobs.full_cost},
                                        {"marking_pause", knobs.marking_cost},
+                                       {"logging_garbage", knobs.logging_garbage},
                                        {"concurrent", knobs.concurrent_cost * std::sqrt(knobs.young_copy_cost)}}) {
         if (factor != 1)
             draft.costs.push_back(fmt::format("\"{}_factor\": {}", name, number_text(std::min(factor, 1e4))));

@@ -30,6 +30,7 @@ struct Knobs {
     double full_cost = 1;
     double marking_cost = 1;
     double concurrent_cost = 1;
+    double logging_garbage = 1;
 };
 
 /// Describes the application behind a log as activities.
@@ -42,6 +43,7 @@ public:
 
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] const std::vector<ClassFit>& class_fits() const { return classes_; }
+    [[nodiscard]] bool has_storm() const { return !start_.loaders.empty(); }
     /// Nothing tells the flags, and the collector has a young generation.
     [[nodiscard]] bool may_size_young() const { return !knows_flags_ && history_.totals.scavenges > 0; }
 

@@ -253,6 +253,8 @@ std::size_t Classic::open_pause(std::string_view line, std::size_t at, Cursor te
     }
     end();
     start_ = stamp_before(line, at);
+    // `kill -3` prints the same summary as an exit does.
+    if (narrator_.is_later(start_)) narrator_.jvm().at_exit.reset();
     if (narrator_.is_restart(start_) || narrator_.jvm().at_exit) narrator_.end_jvm();
     record_ = {.kind = full ? Kind::full : Kind::young};
     if (line[at - std::min<std::size_t>(at, 3)] != '.' && at > 3 && is_digit(line[at - 3])) {

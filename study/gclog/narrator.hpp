@@ -25,6 +25,8 @@ public:
     void begin_jvm(Stamp stamp);
     /// Whether this time is so far back that it must be another JVM's.
     [[nodiscard]] bool is_restart(Stamp stamp) const;
+    /// Whether this uptime is after the last record's.
+    [[nodiscard]] bool is_later(Stamp stamp) const { return stamp.uptime_us > last_uptime_us_; }
     void end_jvm();
     /// The JVM was running at this time.
     void alive_at(Stamp stamp);
