@@ -35,6 +35,7 @@ std::string nearest_spelling(std::string_view typed, const std::vector<std::stri
     std::string nearest;
     std::size_t least = std::max<std::size_t>(typed.size() * 2 / 5, 2) + 1;
     for (const std::string& word : valid) {
+        if (word.size() + least <= typed.size() || typed.size() + least <= word.size()) continue;
         const std::size_t distance = edit_distance(typed, word);
         if (distance < least) {
             least = distance;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <vector>
 
 namespace jvmsim {
@@ -13,7 +14,9 @@ constexpr Bytes default_old_size = 5'452'592;
 constexpr Bytes compressed_oops_limit = 32 * gib - 32 * mib;
 
 Count processors(const FlagValues& flags, const JvmSpec& machine) {
-    return flags["ActiveProcessorCount"] > 0 ? flags.integer("ActiveProcessorCount") : machine.cpus;
+    // HotSpot keeps it in an int.
+    const Count given = std::min<Count>(flags.integer("ActiveProcessorCount"), std::numeric_limits<int>::max());
+    return given > 0 ? given : machine.cpus;
 }
 
 Bytes power_of_two(Bytes size, bool up) {
