@@ -25,6 +25,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # g++ 12 raises these two inside std::string and Boost, wrongly.
   add_compile_options(-Wno-restrict -Wno-stringop-overread)
 endif()
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  # fmt::join has moved there from fmt/format.h.
+  add_compile_options("SHELL:-include fmt/ranges.h")
+endif()
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   # Inside a project that chose no build type, the simulator would be ten times slower.
   add_compile_options(-O2)

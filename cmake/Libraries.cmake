@@ -5,7 +5,8 @@ option(JVMSIM_INSTALL_PACKAGES "Install missing libraries with apt-get, if cmake
 macro(jvmsim_find_libraries mode)
   find_package(Boost 1.74 ${mode} CONFIG)
   find_package(CLI11 ${mode})
-  find_package(Eigen3 3.4 ${mode} NO_MODULE)
+  # 3.4 or later. Asking for that version would turn down 5.
+  find_package(Eigen3 ${mode} NO_MODULE)
   find_package(fmt 9 ${mode})
   find_package(nlohmann_json 3.11 ${mode})
   find_package(PkgConfig ${mode})
