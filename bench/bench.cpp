@@ -20,7 +20,7 @@ double Bench::time(const std::function<void()>& work) {
     using Clock = std::chrono::steady_clock;
     Duration best = never;
     const Clock::time_point first = Clock::now();
-    for (int tries = 0; tries < 2 || (tries < 7 && Clock::now() - first < 1s); ++tries) {
+    for (int tries = 0; tries < 7 && Clock::now() - first < (tries < 2 ? 3s : 1s); ++tries) {
         const Clock::time_point start = Clock::now();
         work();
         best = std::min<Duration>(best, Clock::now() - start);

@@ -24,7 +24,8 @@ public:
         std::optional<Bytes> memory{};
     };
 
-    /// The best of several tries: up to seven, while they take under a second in all, and two at least.
+    /// The best of several tries: up to seven, while they take under a second in all, and two of what takes under
+    /// three.
     static double time(const std::function<void()>& work);
 
     /// The same for the jvmsim program, start-up included. It runs in `folder`, and must succeed.

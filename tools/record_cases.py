@@ -33,7 +33,7 @@ def record(name: str, scenario: Json, runs: int) -> Json:
 
 
 def main() -> None:
-    fixed = {"probes": (probes(), 1), "process": (process_probes(), 1), "mechanisms": (mechanisms(), 2)}
+    fixed = {"probes": (probes(), 1), "process": (process_probes(), 1), "mechanisms": (mechanisms(), 1)}
     if len(sys.argv) == 2 and sys.argv[1] in fixed:
         cases, runs = fixed[sys.argv[1]]
     elif len(sys.argv) == 3:

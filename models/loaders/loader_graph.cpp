@@ -130,6 +130,7 @@ LoaderGraph::Vertex LoaderGraph::main_holder(const Group& group) const {
 
 std::vector<LoaderState> LoaderGraph::states() const {
     std::vector<LoaderState> all;
+    all.reserve(named_.size() + groups_.size());
     for (const NamedLoader& loader : named_) all.push_back(loader.state());
     const std::vector<Vertex> previous = graph_->trace(Strength::soft);
     const std::vector<Vertex> strongly = graph_->trace(Strength::strong);
