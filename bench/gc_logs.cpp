@@ -56,7 +56,8 @@ void write_log(const std::string& path, const std::vector<Line>& lines, Bytes si
 }  // namespace
 
 void gc_log_rows(Bench& bench) {
-    std::string path = bench.folder.run({"pwd"}, 10s).output;
+    // The logs are too large to hand to the folder as text.
+    std::string path = bench.folder.run({"/bin/pwd"}, 10s).output;
     path.replace(path.size() - 1, 1, "/gc.log");
     for (const auto& [name, format] : {std::pair{"7-parallel", "classic"}, {"11-g1", "unified"}}) {
         for (const Bytes size : {10 * mib, gib}) {
@@ -67,7 +68,7 @@ void gc_log_rows(Bench& bench) {
             bench.add({.work = "`inspect` " + log,
                        .seconds = inspecting,
                        .baseline = "`LC_ALL=C wc -w`",
-                       .baseline_seconds = bench.time_program({"env", "LC_ALL=C", "wc", "-w", path}),
+                       .baseline_seconds = bench.time_program({"/usr/bin/env", "LC_ALL=C", "wc", "-w", path}),
                        .most_multiple = 0.67,
                        .memory = bench.memory_of_jvmsim({"inspect", path})});
             // On the small log, the simulations are nearly all of the time.
