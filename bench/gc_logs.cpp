@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "bench/bench.hpp"
+#include "study/bad_input.hpp"
 #include "study/gclog/cursor.hpp"
 #include "study/gclog/input.hpp"
 #include "study/quantities.hpp"
@@ -36,9 +37,10 @@ std::vector<Line> lines_of(const std::string& name) {
 /// The log goes on as in its second half, with later times, until it has this size.
 void write_log(const std::string& path, const std::vector<Line>& lines, Bytes size) {
     const auto starts_pause = [](const Line& line) {
-        return line.after.starts_with(": [GC (") || line.after.find("[gc,start") != std::string::npos;
+        return line.after.starts_with(": [GC ") || line.after.find("[gc,start") != std::string::npos;
     };
     const auto again = std::find_if(lines.begin() + std::ssize(lines) / 2, lines.end(), starts_pause);
+    if (again == lines.end()) throw BadInput("the recorded log has no pause in its second half");
     const Count period = std::ranges::max(lines, {}, &Line::uptime).uptime - again->uptime + 20'000'000;
     std::ofstream file(path, std::ios::binary);
     for (Count round = 0; file && file.tellp() < size; ++round) {
