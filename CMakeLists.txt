@@ -76,6 +76,9 @@ jvmsim_layer(jvmsim_export notebooks-export jvmsim_study)
 set(common_headers <algorithm> <chrono> <deque> <functional> <map> <memory> <optional> <variant> <vector> <fmt/format.h>)
 target_precompile_headers(jvmsim_models PRIVATE ${common_headers})
 target_precompile_headers(jvmsim_study PRIVATE ${common_headers})
+# Unoptimised, a precompiled fmt 9 leaves __OPTIMIZE__ defined, and Eigen's intrinsics then fail to compile.
+set_source_files_properties(study/fit/least_squares.cpp study/sweep/sensitivity.cpp study/verify/cost_fit.cpp
+                            PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # Threads and child processes, which a browser does not have.
 jvmsim_layer(jvmsim_native apps/native jvmsim_export Threads::Threads)
