@@ -61,6 +61,7 @@ class Reading(Case):
             "CRLF": lambda text: text.replace("\n", "\r\n"),
             "decimal commas": lambda text: re.sub(r"(?<![\d.])(\d+)\.(\d+)(?![\d.])", r"\1,\2", text),
             "no last line end": str.rstrip,
+            "trailing spaces": lambda text: text.replace("\n", "  \n"),
             "byte order mark": lambda text: "\ufeff" + text,
             "blank lines": lambda text: text.replace("\n", "\n\n"),
         }

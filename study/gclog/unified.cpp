@@ -91,6 +91,7 @@ Stamp stamp_in(std::string_view decorators) {
 }  // namespace
 
 bool Unified::read(std::string_view line) {
+    while (line.ends_with(' ') || line.ends_with('\t')) line.remove_suffix(1);
     const std::size_t end = end_of_decorators(line);
     decorators_ = line.substr(0, end);
     Cursor text{line.substr(end)};
