@@ -50,7 +50,8 @@ Count FixedChunkStore::take_free(Bytes size, Count count, std::vector<Extent>& t
         taken.push_back({node, chunks});
         nodes_[node].chunks_in_use += chunks;
         done += chunks;
-        if ((list.by_node[node] -= chunks) == 0) list.nodes.pop_back();
+        list.by_node[node] -= chunks;
+        if (list.by_node[node] == 0) list.nodes.pop_back();
     }
     list.total -= done;
     return done;
