@@ -16,7 +16,8 @@ constexpr Bytes permgen_step = 5'439'488;
 std::unique_ptr<ChunkStore> make_store(Metadata kind, Area area, StoreStart start) {
     if (kind == Metadata::fixed_chunks) return std::make_unique<FixedChunkStore>(area, start);
     const PagedStore::Geometry elastic{64 * kib, 1, 1, 64 * mib};
-    const PagedStore::Geometry merging{fixed_chunk_sizes(area).medium, 4, area == Area::klass ? 0 : 32, 2 * mib};
+    const PagedStore::Geometry merging{fixed_chunk_sizes(area).medium, 4, area == Area::klass ? 0 : 32, 2 * mib,
+                                       8 * mib};
     return std::make_unique<PagedStore>(kind == Metadata::elastic ? elastic : merging, start);
 }
 

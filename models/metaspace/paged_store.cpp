@@ -16,7 +16,8 @@ std::size_t level_of(Bytes size) {
 PagedStore::PagedStore(Geometry geometry, StoreStart start)
     : geometry_(geometry),
       base_(start.committed - align_down(start.spare, geometry.page)),
-      limit_(start.reservation > 0 ? start.reservation : unlimited) {
+      limit_(start.reservation > 0 ? start.reservation : unlimited),
+      pages_in_first_node_(static_cast<std::size_t>(std::max<Bytes>(geometry.first_node - base_, 0) / geometry.page)) {
     while (committed() < start.committed && commit(geometry.page)) {
     }
 }
@@ -110,9 +111,10 @@ void PagedStore::release(Bytes size, Extent extent) {
 
 void PagedStore::purge() {
     const auto node = static_cast<std::size_t>(geometry_.pages_per_node);
-    if (node == 0 || pages_empty_ == 0) return;
+    const std::size_t first = pages_in_first_node_;
+    if (node == 0 || pages_empty_ == 0 || pages_.size() <= first) return;
     // From the top down, so that the lowest page is the next to be committed.
-    for (std::size_t end = pages_.size() / node * node; end > 0; end -= node) {
+    for (std::size_t end = first + (pages_.size() - first) / node * node; end > first; end -= node) {
         const std::span<Page> pages = std::span(pages_).subspan(end - node, node);
         if (!std::ranges::all_of(pages, [&](const Page& page) { return page.free == geometry_.page; })) continue;
         for (std::size_t index = end; index-- > end - node;) {

@@ -18,6 +18,8 @@ public:
         /// Zero: nothing is ever given back.
         Count pages_per_node;
         Bytes reservation_step;
+        /// The boot loader's chunk lies in it, so it is never given back.
+        Bytes first_node = 0;
     };
 
     PagedStore(Geometry geometry, StoreStart start);
@@ -48,6 +50,7 @@ private:
     Geometry geometry_;
     Bytes base_;
     Bytes limit_;
+    std::size_t pages_in_first_node_;
     std::vector<Page> pages_;
     /// By the power of two of their free kilobytes. Entries go stale, and are checked when they come up.
     std::array<std::vector<std::size_t>, 7> with_free_;
