@@ -35,3 +35,8 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 add_test(NAME scenarios COMMAND jvmsim check ${PROJECT_SOURCE_DIR}/scenarios)
+
+if(JVMSIM_SANITIZE)
+  # Their time goes into other programs, or into commands that the other tests run too.
+  set_tests_properties(docs_test layout_test notebook_test report_test tomcat_test PROPERTIES DISABLED ON)
+endif()
