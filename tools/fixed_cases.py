@@ -11,7 +11,7 @@ def service(rate: int, steps: list[Json], seconds: int = 3, threads: int = 1) ->
 
 def mechanism_drafts() -> Iterator[tuple[str, list[tuple[int, str]], str, Json]]:
     """A name, the JVMs to run on, flags, and the rest of the scenario."""
-    classes = {"classes": {"c": {"methods": 8, "code": 60, "fields": 3, "constants": 30}}}
+    classes: Json = {"classes": {"c": {"methods": 8, "code": 60, "fields": 3, "constants": 30}}}
     script = {"define": "c", "loader": "new", "pin": "p"}
     cap = f"{heap(256)} -XX:MaxMetaspaceSize=48m"
     for strength in ("strong", "soft"):
@@ -36,7 +36,8 @@ def mechanism_drafts() -> Iterator[tuple[str, list[tuple[int, str]], str, Json]]
             heap(256),
             group | service(40000, [{"invoke": "g"}], 2),
         )
-    for loader, shapes in (("lambda", {"classes": {"c": {"methods": 2, "code": 5}}}), ("hidden", classes)):
+    tiny: Json = {"classes": {"c": {"methods": 2, "code": 5}}}
+    for loader, shapes in (("lambda", tiny), ("hidden", classes)):
         steps = [{"define": "c", "loader": loader}, {"allocate": "4k"}]
         yield loader, [(8, "parallel"), (11, "serial"), (21, "parallel")], heap(256), shapes | service(8000, steps)
     chain = {"loaders": {"core": {"jars": 20}, "plugin": {"parent": "core", "jars": 10, "child_first": True}}}
@@ -52,7 +53,8 @@ def mechanism_drafts() -> Iterator[tuple[str, list[tuple[int, str]], str, Json]]
     steps[0]["steps"][0]["async_appender"] = True
     main = {"threads": 4, "count": 15000, "loader": "webapp", "steps": steps}
     yield "async", [(8, "parallel")], heap(512), rest | {"activities": {"main": main}}
-    for limits in ({"threads": 400, "first_threads": 4}, {"threads": 40, "timeout": "300ms"}):
+    pools: list[Json] = [{"threads": 400, "first_threads": 4}, {"threads": 40, "timeout": "300ms"}]
+    for limits in pools:
         main = paced(3000, [{"allocate": "64k"}, {"sleep": "100ms"}], 4) | limits
         yield "pool", [(17, "g1")], heap(128), {"activities": {"main": main}}
 
