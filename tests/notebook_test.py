@@ -71,7 +71,7 @@ class Exports(unittest.TestCase):
         self.assertIn("after (-XX:MetaspaceSize=256m)", trial["stdout"])
 
     def test_the_notebook_of_a_sweep_runs_again(self):
-        notebook = self.notebook("sweep", "high-water-mark", "--duration", "5min", "--vary", "MetaspaceSize=32m,256m")
+        notebook = self.notebook("sweep", "high-water-mark", "--duration", "1h", "--vary", "MetaspaceSize=32m,256m")
         stored, _ = outputs_of(notebook)
         self.assertEqual(self.execute(notebook)[0], stored)
 

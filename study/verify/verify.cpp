@@ -208,7 +208,7 @@ JdkVersion version_of(const RealJvm& jvm, Workbench& bench) {
     const std::string banner = bench.run({jvm.java, "-version"}, 1min).output;
     std::string version;
     if (!RE2::PartialMatch(banner, R"re(version "([^"]+)")re", &version) || !RE2::PartialMatch(banner, "Server VM")) {
-        throw BadInput(fmt::format("{} is not a HotSpot JVM. It said:\n{:.500}", jvm.java, banner));
+        throw BadInput(fmt::format("--java: {} is not a HotSpot JVM. It said:\n{:.500}", jvm.java, banner));
     }
     return parse_jdk(version);
 }
