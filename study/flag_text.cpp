@@ -72,26 +72,25 @@ std::vector<std::string> split_flags(std::string_view text) {
     const bool is_command = std::ranges::any_of(words, is_launcher);
     bool launched = false;
     std::vector<std::string> flags;
-    for (auto word = words.begin(); word != words.end(); ++word) {
+    for (const std::string& word : words) {
         const RealOption* const option = flags.empty() ? nullptr : find_real_option(flags.back());
         const bool is_value = option != nullptr && option->form == OptionForm::next_word;
-        if (is_assignment(*word) && !launched) {
-            const std::string_view value = std::string_view(*word).substr(word->find('=') + 1);
-            const bool holds_flags = word->find("OPT") < word->find('=') || value.starts_with('-');
+        const bool is_flag = is_value || word.starts_with('-') || word.starts_with('$') || word.starts_with('@');
+        if (is_assignment(word) && !launched) {
+            const std::string_view value = std::string_view(word).substr(word.find('=') + 1);
+            const bool holds_flags = word.find("OPT") < word.find('=') || value.starts_with('-');
             if (holds_flags && is_assignment(value))
-                throw BadInput(fmt::format("\"{:.80}\" sets a variable to another, not to flags", *word));
+                throw BadInput(fmt::format("\"{:.80}\" sets a variable to another, not to flags", word));
             if (holds_flags) std::ranges::move(split_flags(value), std::back_inserter(flags));
         } else if (is_command && !launched) {
-            launched = is_launcher(*word);
-        } else if (*word == "-jar" || *word == "-m" || *word == "--module") {
+            launched = is_launcher(word);
+        } else if (word == "-jar" || word == "-m" || word == "--module" || (launched && !is_flag)) {
             break;
-        } else if (is_value || word->starts_with('-') || word->starts_with('$') || word->starts_with('@')) {
-            flags.push_back(*word);
-        } else if (launched) {
-            break;
-        } else if (*word != "export" && *word != "set") {
+        } else if (is_flag) {
+            flags.push_back(word);
+        } else if (word != "export" && word != "set") {
             throw BadInput(
-                fmt::format("\"{:.80}\" is not a flag: a flag starts with a dash and has no spaces in it", *word));
+                fmt::format("\"{:.80}\" is not a flag: a flag starts with a dash and has no spaces in it", word));
         }
     }
     return flags;

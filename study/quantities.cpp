@@ -53,8 +53,8 @@ public:
         const auto digit_at = [&](std::size_t at) { return at < text_.size() && text_[at] >= '0' && text_[at] <= '9'; };
         for (std::size_t at = 1; at < text_.size(); ++at) {
             const bool splits = text_[at] == ' ' && digit_at(at - 1) && digit_at(text_.find_first_not_of(' ', at));
-            if (splits && !(digit_at(at + 1) && digit_at(at + 2) && digit_at(at + 3) && !digit_at(at + 4)))
-                fail("has two numbers in a row");
+            const bool thousands = digit_at(at + 1) && digit_at(at + 2) && digit_at(at + 3) && !digit_at(at + 4);
+            if (splits && !thousands) fail("has two numbers in a row");
         }
         std::erase_if(text_, [](char letter) { return letter == ' ' || letter == '_'; });
     }

@@ -76,6 +76,7 @@ std::vector<double> Equations::choose_knots() const {
 
 std::vector<double> Equations::live(double now, double from, double to) const {
     std::vector<double> factors;
+    factors.reserve(lifetimes_.size());
     to = std::min(to, now);
     for (const double lifetime : lifetimes_) factors.push_back(std::max(std::min(to, lifetime) - from, 0.0) / lifetime);
     const double born_from = allocation_.time_of(now - to);

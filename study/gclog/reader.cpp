@@ -82,6 +82,7 @@ Glance glance_at(const Input& input) {
 void sort_by_time(std::vector<Input>& inputs) {
     if (inputs.size() < 2) return;
     std::vector<std::pair<Glance, Input>> placed;
+    placed.reserve(inputs.size());
     for (Input& input : inputs) placed.emplace_back(glance_at(input), std::move(input));
     const auto all_have = [&](Count Stamp::* clock) {
         return std::ranges::all_of(

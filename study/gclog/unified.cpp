@@ -200,7 +200,9 @@ void Unified::read_sizes(Cursor text) {
 
 void Unified::read_metaspace(Cursor text) {
     Bytes committed = untold;
-    if (Cursor sizes = text; (details_.metaspace = sizes.change(&committed)).told()) {
+    Cursor sizes = text;
+    details_.metaspace = sizes.change(&committed);
+    if (details_.metaspace.told()) {
         // Before 11.0.10 or so there is one figure in brackets, and it is what is reserved.
         if (committed != untold) details_.metaspace_committed = {committed, details_.metaspace.capacity};
         details_.metaspace.capacity = untold;

@@ -24,6 +24,7 @@ const Json& Node::parameter(const std::string& name) const {
     const auto found = context_->parameters.find(name);
     if (found != context_->parameters.end()) return *found->second;
     std::vector<std::string> names;
+    names.reserve(context_->parameters.size());
     for (const auto& known : context_->parameters) names.push_back(known.first);
     fail(fmt::format("there is no parameter \"{:.80}\"; {}", name, spelling_hint(name, names)));
 }

@@ -25,6 +25,7 @@ std::shared_ptr<const Json> borrowed(const Json& value) { return {std::shared_pt
 
 std::vector<std::string> parameter_names(const Node::Context& context) {
     std::vector<std::string> names;
+    names.reserve(context.parameters.size());
     for (const auto& parameter : context.parameters) names.push_back(parameter.first);
     return names;
 }
