@@ -45,7 +45,7 @@ TEST_CASE("what is kept is live: a count, a time, or for ever") {
             R"({{"allocate": "16k", "object_size": "16k", "keep": {}}}, {{"system_gc": true, "every": 10000}})", keep);
         const Scenario kept = scenario("8", "-Xms1g -Xmx1g", load(steps, "11s"));
         for (const Scenario& driver : {kept, exactly(kept)}) {
-            CHECK(figure(simulate(driver), "heap_after_full_gc") - 580'000 == near(real(passes * 16 * kib), 0.01));
+            CHECK(figure(simulate(driver), "heap_after_full_gc") - 580'000 == near(real(passes * (16 * kib)), 0.01));
         }
     }
 }

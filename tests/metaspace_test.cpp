@@ -59,7 +59,7 @@ TEST_CASE("a loader with one empty class commits 6 KB and uses under 1 KB") {
 
 TEST_CASE("after unloading, JDK 8 keeps its class space and the elastic Metaspace gives nearly all back") {
     const std::string body = loaders(10'000, "0", R"(, {"system_gc": true, "every": 10000})");
-    CHECK(growth(scenario("8", "-XX:MetaspaceSize=1g", body), &MetaspaceUsage::committed) > 10'000 * 2 * kib);
+    CHECK(growth(scenario("8", "-XX:MetaspaceSize=1g", body), &MetaspaceUsage::committed) > 10'000 * (2 * kib));
     CHECK(growth(scenario("17", "-XX:MetaspaceSize=1g", body), &MetaspaceUsage::committed) < 256 * kib);
 }
 
@@ -104,11 +104,11 @@ TEST_CASE("anonymous classes take 2 KB each and die one by one; a class given by
         scenario("8", "-XX:MetaspaceSize=1g", R"("classes": {"c": {}}, "activities": {"a": {"count": 5000,
         "steps": [{"define": "c", "loader": "anonymous", "count": 4, "keep": 1000}, {"system_gc": true, "every": 5000}]}})");
     CHECK(figure(simulate(anonymous), "classes_unloaded") == 16'000);
-    CHECK(figure(simulate(anonymous), "metaspace_peak_committed") == near(real(4'980'736 + 20'000 * 2 * kib), 0.02));
+    CHECK(figure(simulate(anonymous), "metaspace_peak_committed") == near(real(4'980'736 + 20'000 * (2 * kib)), 0.02));
     const Scenario sized = scenario(
         "17", "",
         R"("classes": {"c": {"size": "5k"}}, "activities": {"a": {"count": 3000, "steps": [{"define": "c"}]}})");
-    CHECK(growth(sized, &MetaspaceUsage::used) == 3000 * 5 * kib);
+    CHECK(growth(sized, &MetaspaceUsage::used) == 3000 * (5 * kib));
 }
 
 TEST_CASE("a change of JDK converts the baseline") {

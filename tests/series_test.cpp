@@ -61,7 +61,7 @@ TEST_CASE("past its limit, a gauge keeps the highest and the lowest value of eve
         Duration time = 1h;
         for (int step = 0; step < 3000; ++step) {
             // Bursts at one moment, and long gaps.
-            time += Duration(static_cast<Count>(random() % (Count{1} << random() % 40)));
+            time += Duration(static_cast<Count>(random() % (std::uint64_t{1} << random() % 40)));
             all.push_back({time, static_cast<Count>(random() % 1'000'000)});
             gauge.set(time, all.back().value);
         }
