@@ -13,8 +13,8 @@ struct Floor {
     Count times;
 };
 
-constexpr std::array floors{Floor{"reference", 115, 126}, Floor{"training", 61, 70}, Floor{"held-out", 37, 29},
-                            Floor{"mechanisms", 25, 0}};
+constexpr std::array floors{Floor{"reference", 115, 126}, Floor{"training", 62, 70}, Floor{"held-out", 37, 32},
+                            Floor{"mechanisms", 31, 26}};
 
 std::vector<MeasuredCase> read_set(const std::string& name) {
     return read_cases(fmt::format("{}/measurements/{}.jsonl", JVMSIM_ROOT, name));
