@@ -25,8 +25,8 @@ public:
     [[nodiscard]] Duration busy() const { return busy_; }
     [[nodiscard]] int running() const { return static_cast<int>(computing_.size()); }
 
-    void compute(TaskId task, Duration work) { computing_.push({served_ + work, order_++, task}); }
-    void sleep_until(TaskId task, Duration time) { sleeping_.push({time, order_++, task}); }
+    void compute(TaskId task, Duration work) { computing_.push(served_ + work, order_++, task); }
+    void sleep_until(TaskId task, Duration time) { sleeping_.push(time, order_++, task); }
 
     /// Threads that are not tasks here, but compete for the same CPUs.
     void set_outsiders(int threads) { outsiders_ = threads; }
@@ -72,7 +72,16 @@ private:
             return mark != other.mark ? mark > other.mark : order > other.order;
         }
     };
-    using Queue = std::priority_queue<Entry, std::vector<Entry>, std::greater<>>;
+    /// With one thread a queue is mostly empty, and an entry then needs no sifting, nor the copy that goes with it.
+    struct Queue : std::priority_queue<Entry, std::vector<Entry>, std::greater<>> {
+        void push(Duration mark, unsigned order, TaskId task) {
+            Entry& entry = c.emplace_back();
+            entry.mark = mark;
+            entry.order = order;
+            entry.task = task;
+            if (c.size() > 1) std::push_heap(c.begin(), c.end(), comp);
+        }
+    };
 
     static TaskId take(Queue& queue) {
         const TaskId task = queue.top().task;
