@@ -80,8 +80,9 @@ void Threads::schedule_next(Pool& pool) {
         pool.next_due = pool.crew.start + (full ? 0ns : pool.issued * pool.crew.ramp);
         return;
     }
-    pool.arrivals = pool.crew.poisson ? pool.arrivals + pool.random.exponential() : real(pool.issued);
+    pool.arrivals = pool.crew.poisson ? pool.arrivals + pool.next_gap : real(pool.issued);
     pool.next_due = pool.crew.start + pool.crew.rate->time_of(pool.arrivals);
+    if (pool.crew.poisson) pool.next_gap = pool.random.exponential();
 }
 
 void Threads::post_lookout(Pool& pool, TaskId task) {

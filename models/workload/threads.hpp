@@ -101,6 +101,8 @@ private:
         Count ended = 0;
         Count most_busy = 0;
         double arrivals = 0;
+        /// Drawn one arrival ahead, so that the CPU need not wait for it.
+        double next_gap = random.exponential();
         Duration next_due{};
         /// One idle thread sleeps until the next iteration is due; the others wait here.
         bool has_lookout = false;
