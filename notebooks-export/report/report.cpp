@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "models/flags/jdk_profile.hpp"
 #include "notebooks-export/inspection.hpp"
 #include "notebooks-export/terminal.hpp"
 #include "study/quantities.hpp"
@@ -98,10 +99,10 @@ Report report_of(const Inspection& inspection, const Series& series) {
     report.flags = log.jvm.flags;
     if (!inspection.findings.empty()) report.notes.push_back(inspection.findings.front().advice);
     if (!log.jvm.timed) report.notes.emplace_back("The log has no times, so the charts put its pauses back to back.");
-    report.timelines.push_back({"log", describe_jvm(inspection), "",
-                                log.outcome ? std::string(error_message(*log.outcome)) : "not in the log",
-                                inspection.story, &series, nullptr, inspection.heap_limit, inspection.metaspace_limit,
-                                log.jvm.latest_jdk < 8, log.jvm.timed});
+    report.timelines.push_back(
+        {"log", describe_jvm(inspection), "", log.outcome ? std::string(error_message(*log.outcome)) : "not in the log",
+         inspection.story, &series, nullptr, inspection.heap_limit, inspection.metaspace_limit,
+         profile_for({log.jvm.latest_jdk}).metadata == JdkProfile::Metadata::permgen, log.jvm.timed});
     report.tables.push_back({"Figures", without_headings(rows_of(inspection))});
     add_diagnosis(report, "Diagnosis", inspection.findings);
     Report::Table& about = report.tables.emplace_back(Report::Table{"About the log", {{}}});
